@@ -36,7 +36,6 @@ DECIDING = {
     "claims/checking.py": [],
     "claims/relations.py": ["formal", "setting"],
     "claims/growth.py": ["formal", "_worded"],
-    "claims/compound.py": ["formal"],
     "claims/conjunctions.py": ["formal"],
     "claims/moments.py": ["formal", "_truth"],
     "claims/regret_verdict.py": [],

@@ -2,7 +2,7 @@ import pytest
 
 import theorycheck
 from theorycheck import InputError
-from theorycheck.claims.compound import CounterexampleClaim, ProofClaim
+from theorycheck.claims.conjunctions import AllOfClaim
 from theorycheck.claims.context import Context
 from theorycheck.claims.growth import GrowthClaim, SharpClaim
 from theorycheck.claims.moments import MomentClaim
@@ -111,16 +111,8 @@ def test_only_the_sharp_constant_is_proved(value, verdict):
 
 
 @pytest.mark.parametrize(
-    ("kind", "parts", "verdict"),
-    [
-        (ProofClaim, [TRUE, TRUE], "proved"),
-        (ProofClaim, [TRUE, FALSE], "refuted"),
-        (ProofClaim, [TRUE, UNDEFINED], "undecided"),
-        (CounterexampleClaim, [TRUE, TRUE], "refuted"),
-        (CounterexampleClaim, [TRUE, FALSE], "undecided"),
-    ],
+    ("parts", "verdict"),
+    [([TRUE, TRUE], "proved"), ([TRUE, FALSE], "refuted"), ([TRUE, UNDEFINED], "undecided")],
 )
-def test_a_reduction_needs_every_part(kind, parts, verdict):
-    outcome = check(kind, parts=parts, because="")
-    assert outcome.verdict == verdict
-    assert ("the reduction stated" in outcome.trusts) == (parts == [TRUE, TRUE])
+def test_a_conjunction_needs_every_part(parts, verdict):
+    assert check(AllOfClaim, parts=parts).verdict == verdict

@@ -55,6 +55,16 @@ def test_the_main_counterexamples_owe_nothing_to_simulation(results, claim_id):
     assert "simulation" not in results[claim_id].trusts
 
 
+def test_a_proof_trusts_only_libraries_and_results_cited_by_name(results):
+    trusted = {name for c in results.claims if c.verdict == "proved" for name in c.trusts}
+    assert trusted <= {"Arb", "FLINT", "Z3", "SymPy", "Gruntz's algorithm"}
+
+
+def test_the_readme_counts_the_causes(results):
+    readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
+    assert [str(group) for group in Outline(results).findings if str(group) not in readme] == []
+
+
 def test_the_readme_counts_its_verdicts(results):
     sentence = re.search(r"Of \d+ claims, [^.]*", (ROOT / "README.md").read_text("utf-8"))[0]
     stated = {word: int(count) for count, word in re.findall(r"(\d+) (?:are )?(\w+)", sentence)}

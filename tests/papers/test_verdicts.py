@@ -11,7 +11,7 @@ from theorycheck.papers import BUILT_IN
 
 SLOW = [
     "ashutosh2020/section-5/*",
-    "ashutosh2020/theorem-5/repaired",
+    "ashutosh2020/theorem-5/repaired*",
     "ashutosh2020/theorem-2/subexponential/repaired",
     "ashutosh2020/theorem-2/subgaussian/threshold*",
     "lattimore2017/lemma-6/variance-chain*",

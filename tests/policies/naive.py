@@ -18,6 +18,10 @@ def r_ucb(f):
     return lambda x, t: x.mean() + sqrt(f(t) * log(t) / len(x))
 
 
+def r_ucb_forced(f):
+    return lambda x, t: inf if len(x) <= log(t) else r_ucb(f)(x, t)
+
+
 def r_ucb_g(f):
     return lambda x, t: (
         x[abs(x) <= f(t)].sum() / len(x) + 1 / log(f(t)) + 16 * f(t) * log(t) / len(x)

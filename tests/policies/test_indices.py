@@ -43,6 +43,7 @@ DEFINITIONS = {
     "ucb_uniform": (["uniform(0, 2)", "uniform(-1, 2.5)"], naive.ucb_uniform),
     "kl_ucb": (IN_UNIT, naive.kl_ucb),
     "r_ucb(f=log(t)**2)": (NORMALS, naive.r_ucb(lambda t: log(t) ** 2)),
+    "r_ucb_forced(f=log(t))": (NORMALS, naive.r_ucb_forced(log)),
     "r_ucb_g(f=1 + log(t)/2)": (HEAVY, naive.r_ucb_g(lambda t: 1 + log(t) / 2)),
     "r_ucb_g(f=4 + 2*sin(3*log(t)))": (HEAVY, naive.r_ucb_g(lambda t: 4 + 2 * sin(3 * log(t)))),
     f"r_ucb_g_mom{MOM[0]}": (HEAVY, naive.r_ucb_g_mom(*MOM[1])),

@@ -62,6 +62,33 @@ def test_findings_come_first_by_gravity_each_with_its_repair(rendered):
         assert positions == sorted(positions)
 
 
+def test_a_cause_counts_once_under_its_gravest_claim_and_a_remark_not_at_all(tmp_path):
+    root = "author2020/lemma-1"
+    results = results_of(
+        claim(root, "refuted", finding="gap", matters="The root."),
+        claim("author2020/lemma-2", "refuted", finding="gap", cause=root, matters="A sibling."),
+        claim("author2020/theorem-3", "refuted", finding="counterexample", cause=root),
+        claim("author2020/table-4"),
+        claim("author2020/table-4/remark", "refuted", finding="remark"),
+        claim("author2020/table-4/repaired"),
+    )
+    write_documents(results, tmp_path)
+    order = [
+        "Counting each cause once, this turned up 1 counterexample.",
+        "Not counted as errors: 1 remark.",
+        "Summary of author2020/theorem-3.",
+        "Same cause",
+        "The root.",
+        "A sibling.",
+        "Summary of author2020/table-4/remark.",
+        "Suggestion",
+    ]
+    for page in (Page(read(tmp_path, "report.html")), markdown_page(tmp_path)):
+        positions = [page.text.index(text) for text in order]
+        assert positions == sorted(positions)
+    assert "No error was found." in Outline(results_of(*results.claims[3:])).headline
+
+
 def test_the_page_holds_the_evidence_and_says_what_it_leaves_out(rendered):
     text = Page(read(rendered, "report.html")).text
     for expected in [

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from theorycheck.claims.comparisons import LeagueClaim
-from theorycheck.claims.compound import CounterexampleClaim, ProofClaim
+from theorycheck.claims.conjunctions import AllOfClaim
 from theorycheck.claims.context import Context
 from theorycheck.claims.klinf_bounds import Construction, KlInfClaim
 from theorycheck.claims.klinf_formulas import ClosedFormClaim, SomeConstantClaim
@@ -36,8 +36,7 @@ def verdict(claim, **changes):
             "depends on the random X",
         ),
         (MomentClaim(id="", relation="mean == 0", law="normal(variance, 1)"), "depends on"),
-        (ProofClaim(id="", parts=[], because="Clearly."), "no parts"),
-        (CounterexampleClaim(id="", parts=[], because="Clearly."), "no parts"),
+        (AllOfClaim(id="", parts=[]), "no parts"),
     ],
 )
 def test_a_claim_that_would_be_misread_is_refused(claim, message):

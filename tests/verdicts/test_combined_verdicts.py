@@ -8,7 +8,6 @@ import pytest
 from theorycheck import InputError, Verdict
 from theorycheck.claims.checking import check_claim
 from theorycheck.claims.claim import Claim, Paper
-from theorycheck.claims.compound import CounterexampleClaim, ProofClaim
 from theorycheck.claims.conjunctions import AllOfClaim
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Evidence, Outcome
@@ -63,16 +62,18 @@ def test_a_mutant_shows_what_it_changes():
     assert checked(Scripted(verdict="refuted", finding="gap")).finding == "gap"
 
 
+@pytest.mark.parametrize("verdict", WEAKEST_FIRST)
+def test_only_a_refuted_claim_has_a_cause(verdict):
+    result = checked(Scripted(verdict=verdict, cause="lemma"))
+    assert result.cause == ("lemma" if verdict == "refuted" else None)
+
+
 @pytest.mark.parametrize("verdicts", list(product(WEAKEST_FIRST, repeat=2)), ids="-".join)
 def test_parts_combine(verdicts):
     parts, weakest = [Scripted(verdict=v) for v in verdicts], min(verdicts, key=WEAKEST_FIRST.index)
     together = outcome(AllOfClaim, parts=parts)
     assert together.verdict == weakest
     assert together.evidence.summary.startswith("Part 1") == (weakest in ("supported", "proved"))
-    proof = outcome(ProofClaim, parts=parts, because="").verdict
-    assert proof == (weakest if weakest in ("proved", "refuted") else "undecided")
-    example = outcome(CounterexampleClaim, parts=parts, because="").verdict
-    assert example == ("refuted" if weakest == "proved" else "undecided")
 
 
 def test_a_statement_is_expected_to_be_as_weak_as_its_weakest_part():
@@ -83,7 +84,7 @@ def test_a_statement_is_expected_to_be_as_weak_as_its_weakest_part():
 @pytest.mark.parametrize(
     ("kind", "fields"),
     [
-        (ProofClaim, {"parts": [], "because": ""}),
+        (AllOfClaim, {"parts": []}),
         (ChainClaim, {"steps": []}),
         (ChainClaim, {"steps": ["x"]}),
         (ChainClaim, {"steps": ["x", "x + 1"]}),

@@ -30,6 +30,8 @@ def general_claims(papers: Iterable[Paper]) -> Iterator[tuple[Paper, RegretClaim
                 claim = replace(claim, assumes=[claim.law_class, *claim.assumes])
             if not isinstance(claim, RegretClaim) or not claim.assumes or claim.played:
                 continue
+            if claim.finding == "remark":
+                continue
             # A paper's experiments restate its theorems on further instances.
             statement = (_policy_name(claim), claim.regret, claim.assumes, claim.thresholds)
             if (statement, claim.expected) not in seen:

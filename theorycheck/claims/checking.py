@@ -27,6 +27,7 @@ def crashed(claim: Claim, paper: Paper, error: str, formal: Sequence[str] = ()) 
 
 
 def _result(claim: Claim, paper: Paper, outcome: Outcome, formal: Sequence[str]) -> ClaimResult:
+    refuted = outcome.verdict == Verdict.REFUTED
     return ClaimResult(
         id=paper.full_id(claim.id),
         verdict=outcome.verdict,
@@ -38,7 +39,8 @@ def _result(claim: Claim, paper: Paper, outcome: Outcome, formal: Sequence[str])
         formal=formal,
         reading=claim.reading,
         argument=claim.argument,
-        finding=(claim.finding or "counterexample") if outcome.verdict == Verdict.REFUTED else None,
+        finding=(claim.finding or "counterexample") if refuted else None,
+        cause=paper.full_id(claim.cause) if refuted and claim.cause else None,
         matters=claim.matters,
         depends_on=[paper.full_id(other) for other in claim.depends_on],
     )

@@ -3,17 +3,19 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Outcome
 from theorycheck.core.verdicts import Verdict
 
-Finding = Literal["counterexample", "gap", "erratum"]
-FINDINGS: tuple[Finding, ...] = ("counterexample", "gap", "erratum")
-"""From gravest to slightest: a false statement, a false step in a proof, a slip of the pen."""
+Finding = Literal["counterexample", "gap", "erratum", "remark"]
+FINDINGS: tuple[Finding, ...] = get_args(Finding)
+"""From gravest to slightest: a false statement, a false step in a proof, a slip of the pen, and a
+reading that is false but that the paper does not force, which is no error."""
 
 REPAIRED = "/repaired"
+REMARK = "/remark"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +36,8 @@ class Claim(ABC):
     finding: Finding | None = None
     matters: str = ""
     """For a claim thought false: one sentence on how much that matters."""
+    cause: str = ""
+    """For a claim thought false: the id of another whose fault it shares. They count as one."""
     mutant: Mapping[str, Any] = field(default_factory=dict)
     """Fields to change so as to get a nearby false claim, which the same check must refute."""
 
@@ -55,11 +59,21 @@ class Claim(ABC):
 
     def repaired(self, **changes: Any) -> Self:
         """The corrected form of a false claim, as a claim of its own."""
-        fresh: dict[str, Any] = {"expect": None, "finding": None, "matters": "", "reading": ""}
-        return replace(self, id=self.id + REPAIRED, **fresh | changes)
+        return self._variant(REPAIRED, changes)
+
+    def remark(self, **changes: Any) -> Self:
+        """A stricter reading of a claim that holds: one that is false, and is not forced."""
+        return self._variant(
+            REMARK, {"expect": "refuted", "finding": "remark", "mutant": {}, **changes}
+        )
 
     def mutated(self) -> Self:
         return replace(self, **{**self.mutant, "mutant": {}})
+
+    def _variant(self, suffix: str, changes: Mapping[str, Any]) -> Self:
+        own = {"expect": None, "finding": None, "matters": "", "reading": "", "cause": ""}
+        fresh: dict[str, Any] = {**own, **changes}
+        return replace(self, id=self.id.removesuffix(REMARK) + suffix, **fresh)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Evidence, Outcome, trusted
+from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.verdicts import Verdict
 
 _WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
@@ -26,6 +27,10 @@ class AllOfClaim(Claim):
         return [f"part {number}: {line}" for number, part in numbered for line in part.formal()]
 
     def check(self, context: Context) -> Outcome:
+        if not self.parts:
+            raise InputError(
+                f"{shorten(self.id)} has no parts", "list the claims that it is made of"
+            )
         outcomes = [part.check(context) for part in self.parts]
         weakest = min(outcomes, key=lambda outcome: _WEAKEST_FIRST.index(outcome.verdict))
         if weakest.verdict in (Verdict.REFUTED, Verdict.UNDECIDED):
@@ -33,6 +38,7 @@ class AllOfClaim(Claim):
         parts = [outcome.evidence for outcome in outcomes]
         evidence = Evidence(
             " ".join(f"Part {number}: {part.summary}" for number, part in enumerate(parts, 1)),
+            steps=[f"Part {n}: {step}" for n, part in enumerate(parts, 1) for step in part.steps],
             plots=[plot for part in parts for plot in part.plots],
             blind_spot=" ".join(dict.fromkeys(part.blind_spot for part in parts)).strip(),
         )

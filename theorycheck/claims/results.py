@@ -44,6 +44,8 @@ class ClaimResult(Displayed):
     mutant: MutantResult | None = None
     error: str | None = None
     """Set if the check crashed."""
+    cause: str | None = None
+    """The claim whose fault this one shares, if it is refuted."""
 
     @property
     def as_expected(self) -> bool:

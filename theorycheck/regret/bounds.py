@@ -68,7 +68,7 @@ class RegretBound:
         constants: dict[str, Formula] = {}
         try:
             for assumption in self.assumes:
-                constants |= meet(_filled(assumption, known), bandit, known)
+                constants |= meet(_filled(assumption, constants | known), bandit, known)
             known = constants | known
             terms = [self._term(arm, gap, known) for arm, gap in bandit.suboptimal]
         except UnmetError as unmet:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from urllib.parse import quote
 
-from theorycheck.claims.claim import FINDINGS, REPAIRED, Finding
+from theorycheck.claims.claim import FINDINGS, REMARK, REPAIRED, Finding
 from theorycheck.claims.evidence import Evidence
 from theorycheck.claims.results import ClaimResult, PaperResult, Results
 from theorycheck.core.verdicts import Verdict
@@ -27,10 +27,12 @@ MEANINGS = {
     Verdict.SUPPORTED: "Survived a test that could have failed. This is not a proof.",
     Verdict.UNDECIDED: "None of these, for the reason given.",
 }
+_NOTHING_FALSE = "Nothing was found to be false."
 _KINDS: dict[Finding, tuple[str, str]] = {
     "counterexample": ("counterexamples", "Statements that are false as they stand."),
     "gap": ("gaps", "False steps in a proof. What the proof sets out to show may still be true."),
     "erratum": ("errata", "Slips of the pen, which leave the argument whole."),
+    "remark": ("remarks", "Not errors: each is false only on a reading that is not forced."),
 }
 
 
@@ -68,14 +70,23 @@ class Chapter:
 
 
 @dataclass(frozen=True)
+class Cause:
+    """Refuted claims that share one fault."""
+
+    lead: ClaimResult
+    """The gravest of them."""
+    others: Sequence[ClaimResult]
+
+
+@dataclass(frozen=True)
 class FindingGroup:
     kind: Finding
     plural: str
     meaning: str
-    claims: Sequence[ClaimResult]
+    causes: Sequence[Cause]
 
     def __str__(self) -> str:
-        return f"{len(self.claims)} {self.kind if len(self.claims) == 1 else self.plural}"
+        return f"{len(self.causes)} {self.kind if len(self.causes) == 1 else self.plural}"
 
 
 class Outline:
@@ -86,11 +97,11 @@ class Outline:
         self.chapter_of = {i: chapter for chapter in self.chapters for i in chapter.paper.claims}
         self.counts = tally(results.claims)
         self.surprises = [claim for claim in results.claims if not claim.as_expected]
-        refuted = [claim for claim in results.claims if claim.verdict == Verdict.REFUTED]
+        causes = self._causes()
         self.findings = [
             FindingGroup(kind, *_KINDS[kind], found)
             for kind in FINDINGS
-            if (found := [c for c in refuted if (c.finding or FINDINGS[0]) == kind])
+            if (found := [cause for cause in causes if _kind(cause.lead) == kind])
         ]
         self.shaken = [
             claim
@@ -101,15 +112,18 @@ class Outline:
 
     @property
     def headline(self) -> str:
-        """The whole report in two sentences."""
+        """The whole report in two or three sentences."""
         verdicts = listed(f"{count} {verdict}" for verdict, count in self.counts.items())
         total = len(self.claims)
         checked = (
             f"{total} claim{' was' if total == 1 else 's were'} checked: {verdicts or 'none'}."
         )
-        if not self.findings:
-            return f"{checked} Nothing was found to be false."
-        return f"{checked} This turned up {listed(map(str, self.findings))}."
+        errors = [group for group in self.findings if group.kind != "remark"]
+        shared = any(cause.others for group in errors for cause in group.causes)
+        found = f"{'Counting each cause once, this' if shared else 'This'} turned up"
+        found = f"{found} {listed(map(str, errors))}." if errors else "No error was found."
+        remarks = [f"Not counted as errors: {group}." for group in self.findings[len(errors) :]]
+        return " ".join([checked, found if self.findings else _NOTHING_FALSE, *remarks])
 
     @property
     def title(self) -> str:
@@ -117,12 +131,13 @@ class Outline:
         return papers[0].title if len(papers) == 1 else f"{len(papers)} papers"
 
     def repair_of(self, claim: ClaimResult) -> ClaimResult | None:
-        return self.claims.get(claim.id + REPAIRED)
+        """The corrected form of a refuted claim."""
+        repair = self.claims.get(claim.id.removesuffix(REMARK) + REPAIRED)
+        return repair if claim.verdict == Verdict.REFUTED else None
 
     def repaired_by(self, claim: ClaimResult) -> ClaimResult | None:
         """The false claim of which this one is the repair."""
-        original = claim.id.removesuffix(REPAIRED)
-        return None if original == claim.id else self.claims.get(original)
+        return next((c for c in self.results.claims if self.repair_of(c) is claim), None)
 
     def users_of(self, claim: ClaimResult) -> list[str]:
         return [other.id for other in self.results.claims if claim.id in other.depends_on]
@@ -141,6 +156,17 @@ class Outline:
         words += ["--effort", self.results.effort, "--seed", str(self.results.seed)]
         return shlex.join(words)
 
+    def _causes(self) -> list[Cause]:
+        sharing: dict[str, list[ClaimResult]] = {}
+        for claim in self.results.claims:
+            if claim.verdict == Verdict.REFUTED:
+                sharing.setdefault(claim.cause or claim.id, []).append(claim)
+        causes = []
+        for claims in sharing.values():
+            lead = min(claims, key=lambda c: (FINDINGS.index(_kind(c)), c.cause is not None))
+            causes.append(Cause(lead, [claim for claim in claims if claim is not lead]))
+        return causes
+
     def _chapter(self, number: int, paper: PaperResult) -> Chapter:
         places: dict[str, list[ClaimResult]] = {}
         for claim in (self.claims[claim_id] for claim_id in paper.claims):
@@ -150,6 +176,15 @@ class Outline:
             for place, claims in places.items()
         ]
         return Chapter(paper, _short_name(paper.source), f"paper:{number}", statements)
+
+
+def _kind(claim: ClaimResult) -> Finding:
+    return claim.finding or FINDINGS[0]
+
+
+def repair_word(claim: ClaimResult) -> str:
+    """A remark finds nothing broken."""
+    return "Suggestion" if claim.finding == "remark" else "Repair"
 
 
 def anchor(claim_id: str) -> str:

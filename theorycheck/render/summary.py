@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from theorycheck.claims.results import ClaimResult
 from theorycheck.core.verdicts import Verdict
 from theorycheck.render.markdown import code, prose, table, words
-from theorycheck.render.outline import MARKS, MEANINGS, Chapter, Outline
+from theorycheck.render.outline import MARKS, MEANINGS, Cause, Chapter, Outline, repair_word
 
 
 def markdown_summary(outline: Outline) -> str:
@@ -29,7 +29,7 @@ def _blocks(outline: Outline) -> Iterator[str]:
     for group in outline.findings:
         yield f"## {group.plural.capitalize()}"
         yield group.meaning
-        yield "\n".join(_finding(outline, claim) for claim in group.claims)
+        yield "\n".join(_finding(outline, cause) for cause in group.causes)
     if outline.shaken:
         yield "## What rests on a refuted claim"
         rows = (
@@ -45,11 +45,14 @@ def _blocks(outline: Outline) -> Iterator[str]:
     yield f"Run with {words(versions)}. To check it again: {code(outline.command())}"
 
 
-def _finding(outline: Outline, claim: ClaimResult) -> str:
+def _finding(outline: Outline, cause: Cause) -> str:
+    claim = cause.lead
     lines = [f"- **{words(outline.where(claim))}** ({code(claim.id)}). {prose(claim.says)}"]
     lines.append(f"  - *Finding.* {prose(claim.evidence.summary)} {prose(claim.matters)}")
     if repair := outline.repair_of(claim):
-        lines.append(f"  - *Repair* ({verdict_text(repair.verdict)}). {_statement(repair)}")
+        verdict = verdict_text(repair.verdict)
+        lines.append(f"  - *{repair_word(claim)}* ({verdict}). {_statement(repair)}")
+    lines += [f"  - *Same cause:* {code(c.id)}. {prose(c.matters)}" for c in cause.others]
     return "\n".join(line.rstrip() for line in lines)
 
 

@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from theorycheck.core.plots import Heatmap, Plot
 from theorycheck.render.graph import BOX_HEIGHT, BOX_WIDTH, graphs
-from theorycheck.render.outline import MARKS, MEANINGS, Outline, anchor, formal_lines, tells_witness
+from theorycheck.render.outline import (
+    MARKS,
+    MEANINGS,
+    Outline,
+    anchor,
+    formal_lines,
+    repair_word,
+    tells_witness,
+)
 from theorycheck.render.pages import page
 
 MOST_STEPS, MOST_ROWS = 40, 100
@@ -40,6 +48,7 @@ def html_report(outline: Outline, drawings: Mapping[str, Sequence[Drawing]]) -> 
         graphs=graphs,
         anchor=anchor,
         formal_lines=formal_lines,
+        repair_word=repair_word,
         tells_witness=tells_witness,
         box=(BOX_WIDTH, BOX_HEIGHT),
         marks=MARKS,

@@ -137,6 +137,13 @@ def _check_ids(claims: Sequence[Claim]) -> None:
             if other not in places:
                 cause, fix = f"there is no claim {shorten(other)}", suggest(other, places)
                 raise FaultError(("claim", place, "depends_on", item), cause, fix)
+        with under("claim", place, "cause"):
+            if claim.cause and claim.cause not in places:
+                missing = f"there is no claim {shorten(claim.cause)}"
+                raise InputError(missing, suggest(claim.cause, places))
+            if claim.cause and claims[places[claim.cause]].cause:
+                chained = f"{shorten(claim.cause)} has a cause of its own"
+                raise InputError(chained, "name the claim that is first at fault")
     try:
         TopologicalSorter({claim.id: claim.depends_on for claim in claims}).prepare()
     except CycleError as error:

@@ -51,7 +51,7 @@ CLAIMS = [
     ),
     RelationClaim(
         id="appendix-b/union-bound",
-        says="The failure probabilities add up to at most 4.",
+        says="The bounds `2/s^3` on the failure probabilities add up to at most 4.",
         reading="We add 1 for rounding the number of pulls up, which the proof leaves out.",
         relation="1 + sum(2/s^3, s, 1, inf) <= 4",
         mutant={"relation": "1 + sum(2/s^3, s, 1, inf) <= 3.4"},
@@ -69,7 +69,7 @@ CLAIMS = [
     ),
     ChainClaim(
         id="appendix-b/subgaussian",
-        says="For small `alpha` the bound (1) is the bound (2), and it is never below it.",
+        says="For small `alpha` the bound (1) is the bound (2).",
         steps=["4/Delta", "<= max(4/Delta, Delta*(alpha/v^2)^2)", "<= 4/Delta"],
         given=["Delta > 0", "v > 0", "0 < alpha <= 2*v^2/Delta"],
         mutant={"given": ["Delta > 0", "v > 0", "0 < alpha <= 2.01*v^2/Delta"]},
@@ -83,9 +83,10 @@ CLAIMS = [
     RelationClaim(
         id="appendix-b/one-sample",
         says=(
-            "If `f` is also at least `64*alpha^2*log(t)`, the bound is `t^-4` for every number of "
-            "pulls. This step is ours; the repair of Theorem 2 uses it."
+            "If `f` is also at least `64*alpha^2*log(t)`, the subexponential bound is at most "
+            "`t^-4` for every number of pulls."
         ),
+        reading=("This step is ours; the repair of Theorem 2 uses it."),
         relation="min(u*W^2/(2*v^2), u*W/(2*alpha)) >= 4*log(t)",
         given=[*_ROUND, "v > 0", "alpha > 0", "f > 8*v^2", "f >= 64*alpha^2*log(t)"],
         where=_WIDTH,

@@ -4,6 +4,7 @@ from theorycheck.claims.growth import GrowthClaim
 from theorycheck.claims.relations import RelationClaim
 
 _CLASS = ["B > 0", "epsilon > 0", "f > 1"]
+_POSITIVE = ["f > 1", "t >= 2", "Delta*log(f) > 2"]
 
 _second_moment = RelationClaim(
     id="appendix-c/second-moment",
@@ -19,20 +20,20 @@ _second_moment = RelationClaim(
     given=["0 < x <= f", "f > 1", "epsilon > 0"],
     expect="refuted",
     finding="gap",
-    matters="Theorem 3 survives, since a law with a higher moment also has a second.",
+    cause="appendix-c/truncated-mean",
+    matters="This is the step of its derivation that needs `epsilon <= 1`.",
 )
 
-_PULLS = {"u_s": "32*F/(Delta - 2/log(F))", "u_t": "32*f/(Delta - 2/log(f))"}
 _earlier_rounds = RelationClaim(
     id="appendix-c/earlier-rounds",
-    says="The number of pulls that is enough in round `t` is enough in every earlier round `s`.",
-    reading=(
-        "`F` is `f(s)` and `f` is `f(t)`. We leave out the factors `log(s)` and `log(t)`, whose "
-        "ratio can be as near 1 as we like."
+    says=(
+        "The number of pulls `u_t` that is enough in round `t` is enough in every round `s` from "
+        "`u_t` to `t`, as the sum over those rounds needs."
     ),
+    reading="`F` is `f(s)` and `f` is `f(t)`. The proof takes this step without stating it.",
     relation="u_s <= u_t",
-    given=["1 < F <= f", "Delta*log(F) > 2"],
-    where=_PULLS,
+    given=["1 < F <= f", "Delta*log(F) > 2", "1 < u_t < s <= t"],
+    where={"u_s": "32*F*log(s)/(Delta - 2/log(F))", "u_t": "32*f*log(t)/(Delta - 2/log(f))"},
     expect="refuted",
     finding="gap",
     matters="Theorem 3 survives with a later threshold, which depends on the gap.",
@@ -41,7 +42,11 @@ _earlier_rounds = RelationClaim(
 CLAIMS = [
     _second_moment,
     _second_moment.repaired(
-        says="That holds for `epsilon <= 1`, so use `min(epsilon, 1)` throughout.",
+        says=(
+            "For `epsilon <= 1`, a reward `x` of at most `f` has `x^2 <= x^(1 + epsilon)*f^(1 - "
+            "epsilon)`."
+        ),
+        argument="Taking means gives the bound on the second moment, so use `min(epsilon, 1)`.",
         given=["0 < x <= f", "f > 1", "0 < epsilon <= 1"],
         mutant={"given": ["0 < x <= f", "f > 1", "0 < epsilon <= 1.001"]},
     ),
@@ -65,7 +70,7 @@ CLAIMS = [
     ),
     GrowthClaim(
         id="appendix-c/threshold",
-        says="That condition holds for all large `f`, so the threshold `t_0` exists.",
+        says="That condition, which defines the threshold `t_0`, holds for all large `f`.",
         eventually="3*B*log(f) < 2*f^epsilon",
         variable="f",
         given=["B > 0", "epsilon > 0"],
@@ -86,11 +91,11 @@ CLAIMS = [
     ),
     _earlier_rounds,
     _earlier_rounds.repaired(
-        says="It is enough in every round since `Delta*log(f)^2` passed `2*log(f) + 2`.",
-        argument="From there on, `f/(Delta - 2/log(f))` is positive and grows with `f`.",
+        says="Once `Delta*log(f)^2` has passed `2*log(f) + 2`, `u_t` grows with `f`.",
+        argument="It grows with `t` too, so the threshold should wait for `u_t` to pass there.",
         relation="diff(u_t, f) >= 0",
-        given=["f > 1", "Delta*log(f) > 2", "Delta*log(f)^2 >= 2*log(f) + 2"],
-        mutant={"given": ["f > 1", "Delta*log(f) > 2", "Delta*log(f)^2 >= 2*log(f) + 1.9"]},
+        given=[*_POSITIVE, "Delta*log(f)^2 >= 2*log(f) + 2"],
+        mutant={"given": [*_POSITIVE, "Delta*log(f)^2 >= 2*log(f) + 1.9"]},
     ),
     RelationClaim(
         id="appendix-c/regret",
@@ -100,7 +105,7 @@ CLAIMS = [
             "Delta*(32*f*log(t)/(Delta - 2/log(f)) + 4)"
             " == 32*f*log(t)/(1 - 2/(Delta*log(f))) + 4*Delta"
         ),
-        given=["f > 1", "t >= 2", "Delta*log(f) > 2"],
+        given=_POSITIVE,
         mutant={
             "relation": (
                 "Delta*32*f*log(t)/(Delta - 2/log(f))"

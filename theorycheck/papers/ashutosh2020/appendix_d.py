@@ -18,7 +18,10 @@ _PAST_T0 = ["B > 0", "f > 0", "epsilon > 0", "N >= 1", "0 < g < epsilon/(1 + eps
 _BLOCK_TAIL = "3*B/(N^epsilon*f^(1 + epsilon)*(1/N)^(g*(1 + epsilon)))"
 _quarter = ChainClaim(
     id="appendix-d/quarter",
-    says="Past `t_0`, a block's mean is too high with probability at most `1/4`.",
+    says=(
+        "Past `t_0`, the bound on a block's error comes to at most `1/4`, by way of the factor "
+        "`3*B/(12*f^(1 + epsilon))`."
+    ),
     steps=[
         _BLOCK_TAIL,
         "<= 1/4*(3*B/(12*f^(1 + epsilon)))*(1/N^(epsilon - g*(1 + epsilon)))",
@@ -49,18 +52,21 @@ CLAIMS = [
     ),
     ChainClaim(
         id="appendix-d/hoeffding",
-        says="With `q >= 32*log(t)` blocks, half of them err with probability at most `t^-4`.",
+        says=(
+            "With `q >= 32*log(t)` blocks, Hoeffding's bound on the chance that half of them err "
+            "is at most `t^-4`."
+        ),
         steps=["exp(-2*q*(1/2 - p)^2)", "<= exp(-q/8)", "<= t^-4"],
         given=["0 <= p <= 1/4", "t >= 1", "q >= 32*log(t)"],
         mutant={"given": ["0 <= p <= 0.26", "t >= 1", "q >= 32*log(t)"]},
     ),
     RelationClaim(
         id="appendix-d/block-size",
-        says=(
-            "A block holds at least `u/(32*log(t))` rewards divided by 2.1. This step is ours: it "
-            "carries the proof's width over to the algorithm's."
+        says=("A block holds at least `u/(32*log(t))` rewards divided by 2.1."),
+        reading=(
+            "`x` is `32*log(t)`, and `N` is `floor(u/q)`. This step is ours: it carries the "
+            "proof's width over to the algorithm's."
         ),
-        reading="`x` is `32*log(t)`, and `N` is `floor(u/q)`.",
         relation="u/x <= 2.1*N",
         given=["x >= 22", "x <= q < x + 1", "N >= 1", "u < (N + 1)*q"],
         mutant={"relation": "u/x <= 2*N"},

@@ -66,7 +66,6 @@ _B = "`B` is the law's own raw moment, the least that puts it in the class."
 _SIGNS = "discrete([-1, 1], [1/2, 1/2])"
 _HEAVY = "2.5 - pareto(3, 1)"
 _ANY_EPSILON = "The paper allows every `epsilon > 0`, and the counterexample needs one above 1."
-_SECOND_MOMENT = "since a law with a higher moment also has a second"
 _AT_MOST_ONE = "0 < epsilon <= 1"
 
 _truncated = TailClaim(
@@ -89,7 +88,10 @@ _truncated = TailClaim(
     depends_on=["appendix-c/second-moment"],
     expect="refuted",
     finding="gap",
-    matters=f"It needs `epsilon <= 1`; Theorem 3 survives, {_SECOND_MOMENT}.",
+    matters=(
+        "It needs `epsilon <= 1`. That costs the theorems nothing, since a law with a higher "
+        "moment also has a second."
+    ),
 )
 
 _BIAS_IS_SMALL = ["f > 1", "3*B*log(f) < 2*f^epsilon", "n <= t"]
@@ -112,6 +114,7 @@ _oblivious = TailClaim(
     depends_on=["appendix-c/truncated-mean", "appendix-c/deviation", "appendix-c/bias"],
     expect="refuted",
     finding="gap",
+    cause="appendix-c/truncated-mean",
     matters="The threshold `t_0` is too early for `epsilon > 1`; work it out with `epsilon == 1`.",
 )
 
@@ -133,7 +136,8 @@ _block = TailClaim(
     sizes=[100],
     expect="refuted",
     finding="gap",
-    matters=f"It needs `epsilon <= 1`, which costs nothing, {_SECOND_MOMENT}.",
+    cause="appendix-c/truncated-mean",
+    matters="The bound on one block needs `epsilon <= 1` too.",
 )
 
 # We take f just past its threshold, where the bound is at its tightest.
@@ -172,6 +176,7 @@ _median = TailClaim(
     depends_on=["appendix-d/block-tail", "appendix-d/quarter", "appendix-d/hoeffding"],
     expect="refuted",
     finding="gap",
+    cause="appendix-c/truncated-mean",
     matters=(
         "For `epsilon > 1` the threshold lets the width shrink faster than `1/sqrt(n)`; a later "
         "one, worked out with `epsilon == 1`, mends it."

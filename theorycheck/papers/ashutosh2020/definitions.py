@@ -1,9 +1,13 @@
 """The classes and definitions, and what is said to be consistent."""
 
-from theorycheck.claims.compound import CounterexampleClaim, ProofClaim
+from theorycheck.claims.claim import Claim
+from theorycheck.claims.conjunctions import AllOfClaim
 from theorycheck.claims.growth import GrowthClaim
 from theorycheck.claims.regret import Instance, RegretClaim
 from theorycheck.claims.relations import RelationClaim
+
+_POWER_OF_LOG = ["b >= 0", "c > 0"]
+_STEPS_ONLY = "These are the calculations behind {}. The inclusion itself is not checked."
 
 _regret_sum = RelationClaim(
     id="section-2/regret",
@@ -16,49 +20,37 @@ _regret_sum = RelationClaim(
     matters="The sum should run over the `k` arms, as it does everywhere else.",
 )
 
-
-def _polylogarithm(power: str) -> GrowthClaim:
-    return GrowthClaim(
-        id="polylogarithm",
-        says=f"A regret of `{power}` is `o(n^a)` for every `a > 0`.",
-        function=power,
-        little_o="n^a",
-        given=["a > 0"],
-    )
-
-
-_inconsistent = CounterexampleClaim(
+_inconsistent = GrowthClaim(
     id="section-2/inconsistent",
-    says="A policy whose regret is `O(n^a)` for some `a > 0` is inconsistent.",
-    parts=[_polylogarithm("log(n)")],
-    because="A regret of `log(n)` is `O(n^a)`, and is consistent.",
-    expect="refuted",
-    finding="erratum",
-    matters="A lower bound is meant, not an upper one.",
+    says="A regret of the order of `n^a`, with `a > 0`, outgrows `n^(a/2)`: it is inconsistent.",
+    reading="We read the paper's `O(n^a)` as growth of that order.",
+    function="c*n^a/n^(a/2)",
+    given=["a > 0", "c > 0"],
+    limit="inf",
+    mutant={"function": "c*log(n)/n^(a/2)"},
 )
 
-_third_limit = CounterexampleClaim(
-    id="definition-2",
-    says="The condition that `g/t^a` tends to 0 for every `a > 0` makes `g` decay slowly.",
-    parts=[
-        RelationClaim(
-            id="falls",
-            says="`exp(-t)` is positive and falls.",
-            relation="0 < exp(-(t + 1)) <= exp(-t)",
-        ),
-        GrowthClaim(
-            id="limits",
-            says="It tends to 0 after division by any power of `t`, a negative one included.",
-            function="exp(-t)/t^a",
-            variable="t",
-            limit="0",
-        ),
-    ],
-    because="`g == exp(-t)` meets all three conditions, and decays faster than any power.",
-    expect="refuted",
-    finding="erratum",
-    matters="As printed, the third condition follows from the second.",
-)
+
+def _has_limit(function: str, limit: str, *given: str) -> GrowthClaim:
+    return GrowthClaim(id="limit", function=function, variable="t", given=given, limit=limit)
+
+
+def _slowly_growing(f: str) -> list[Claim]:
+    rises = RelationClaim(
+        id="rises",
+        relation=f"0 < {f} <= {f.replace('t', '(t + 1)')}",
+        given=["t >= 2", *_POWER_OF_LOG],
+    )
+    slowly = _has_limit(f"({f})/t^a", "0", "a > 0", *_POWER_OF_LOG)
+    return [rises, _has_limit(f, "inf", *_POWER_OF_LOG), slowly]
+
+
+def _slowly_decaying(g: str) -> list[Claim]:
+    falls = RelationClaim(
+        id="falls", relation=f"0 < {g.replace('t', '(t + 1)')} <= {g}", given=["t >= 1", "b > 0"]
+    )
+    return [falls, _has_limit(g, "0", "b > 0"), _has_limit(f"({g})/t^a", "0", "a > 0", "b > 0")]
+
 
 _consistent = RegretClaim(
     id="section-4/consistent",
@@ -72,132 +64,122 @@ _consistent = RegretClaim(
     depends_on=["theorem-2/subexponential"],
     expect="refuted",
     finding="counterexample",
+    cause="appendix-b/all-sample-sizes",
     matters="This is the robustness that the paper promises for R-UCB on light tails.",
 )
 
 CLAIMS = [
-    ProofClaim(
+    AllOfClaim(
         id="section-2/bounded-in-subgaussian",
-        says="Bounded laws are subgaussian, and some subgaussian laws are unbounded.",
+        says=(
+            "On `[-1, 1]` an exponential lies below its chord, and the chord's middle, `cosh(x)`, "
+            "is at most `exp(x^2/2)`."
+        ),
+        reading=_STEPS_ONLY.format("the inclusion of bounded laws among subgaussian ones"),
         parts=[
             RelationClaim(
-                id="symmetric",
-                says="A fair sign is subgaussian.",
-                relation="cosh(x) <= exp(x^2/2)",
+                id="chord", relation="exp(x*y) <= cosh(x) + y*sinh(x)", given=["-1 <= y <= 1"]
             ),
-            RelationClaim(
-                id="chord",
-                says="On an interval, the exponential lies below its chord.",
-                relation="exp(x*y) <= cosh(x) + y*sinh(x)",
-                given=["-1 <= y <= 1"],
-            ),
+            RelationClaim(id="middle", relation="cosh(x) <= exp(x^2/2)"),
         ],
-        because=(
-            "Scale a centred bounded reward `y` into `[-1, 1]` and take means in the chord "
-            "inequality. A Gaussian law is subgaussian and unbounded."
-        ),
-        mutant={"parts": [RelationClaim(id="symmetric", relation="cosh(x) <= exp(x^2/2.001)")]},
+        mutant={"parts": [RelationClaim(id="middle", relation="cosh(x) <= exp(x^2/2.001)")]},
     ),
-    ProofClaim(
+    AllOfClaim(
         id="section-2/subgaussian-in-subexponential",
-        says="Subgaussian laws are subexponential, and the Laplace law is only the latter.",
-        parts=[
-            RelationClaim(
-                id="near-zero",
-                says="Near 0, the Laplace law's generating function is below a Gaussian one.",
-                relation="1/(1 - x^2) <= exp(2*x^2)",
-                given=["abs(x) < 1/2"],
-            ),
-            GrowthClaim(
-                id="tail",
-                says="Its tail outgrows every Gaussian tail.",
-                function="exp(-x)/exp(-x^2/(2*sigma^2))",
-                variable="x",
-                given=["sigma > 0"],
-                limit="inf",
-            ),
-        ],
-        because=(
-            "The subexponential condition is the subgaussian one on a smaller range. The Laplace "
-            "law meets it, and breaks the tail bound that every subgaussian law obeys."
+        says=(
+            "The Laplace law's generating function, `1/(1 - x^2)`, is below a Gaussian one near 0, "
+            "while its tail `exp(-x)` outgrows every Gaussian tail."
         ),
+        reading=_STEPS_ONLY.format("the strict inclusion of subgaussian laws among light tails"),
+        parts=[
+            RelationClaim(id="near", relation="1/(1 - x^2) <= exp(2*x^2)", given=["abs(x) < 1/2"]),
+            _has_limit("exp(-t)/exp(-t^2/(2*sigma^2))", "inf", "sigma > 0"),
+        ],
         mutant={
             "parts": [
                 RelationClaim(id="all", relation="1/(1 - x^2) <= exp(2*x^2)", given=["abs(x) < 1"])
             ]
         },
     ),
-    ProofClaim(
+    AllOfClaim(
         id="section-2/subexponential-in-moment",
-        says="Subexponential laws have a moment of order above 1, and some others do too.",
-        parts=[
-            RelationClaim(
-                id="square",
-                says="A square is below a sum of exponentials.",
-                relation="x^2 <= exp(x) + exp(-x) - 2",
-            ),
-            GrowthClaim(
-                id="tail",
-                says="The tail of `pareto(3, 1)` outgrows every exponential tail.",
-                function="x^-3/exp(-lambda*x)",
-                variable="x",
-                given=["lambda > 0"],
-                limit="inf",
-            ),
-        ],
-        because=(
-            "A generating function that is finite near 0 gives a finite variance. The Pareto law "
-            "has one too, and breaks the tail bound that every subexponential law obeys."
+        says=(
+            "A square is below a sum of two exponentials, and the Pareto tail `t^-3` outgrows "
+            "every exponential tail."
         ),
+        reading=_STEPS_ONLY.format("the strict inclusion of light tails among laws with a moment"),
+        parts=[
+            RelationClaim(id="square", relation="x^2 <= exp(x) + exp(-x) - 2"),
+            _has_limit("t^-3/exp(-lambda*t)", "inf", "lambda > 0"),
+        ],
         mutant={"parts": [RelationClaim(id="square", relation="1.001*x^2 <= 2*cosh(x) - 2")]},
     ),
     _regret_sum,
     _regret_sum.repaired(
-        says="The regret is that sum over `i` from 1 to `k`.",
-        reading="We take two arms, of means `mu_1` and `mu_2`.",
+        says="With two arms, the regret is that sum over `i` from 1 to `k == 2`.",
+        reading="The arms have the means `mu_1` and `mu_2`.",
         relation="n*mu - mu_1*T_1 - mu_2*T_2 == (mu - mu_1)*T_1 + (mu - mu_2)*T_2",
         given=["T_1 + T_2 == n"],
         where={"mu": "max(mu_1, mu_2)"},
         mutant={"given": ["T_1 + T_2 == n - 1"]},
     ),
     _inconsistent,
-    GrowthClaim(
-        id="section-2/inconsistent/repaired",
-        says="A regret of at least a multiple of `n^a`, with `a > 0`, is inconsistent.",
-        function="c*n^a/n^(a/2)",
-        given=["a > 0", "c > 0"],
-        limit="inf",
-        mutant={"function": "c*log(n)/n^(a/2)"},
+    _inconsistent.remark(
+        says="Any regret that is `O(n^a)`, as `R == log(n)` is, grows like some power of `n`.",
+        reading=(
+            "This takes `O` as an upper bound alone. `R` is at least some power of `n` just when "
+            "`log(n)` is `O(log(R))`."
+        ),
+        function="log(n)",
+        limit="",
+        big_o="log(R)",
+        given=[],
+        where={"R": "log(n)"},
+        matters="A lower bound is plainly meant.",
     ),
-    ProofClaim(
+    _inconsistent.repaired(
+        says="Write it as a lower bound: a regret of `c*n^a` or more passes `n^(a/2)` for good.",
+        function="",
+        limit="",
+        eventually="c*n^a > n^(a/2)",
+        mutant={"eventually": "c*log(n) > n^(a/2)"},
+    ),
+    AllOfClaim(
         id="definition-1",
-        says="The scaling functions of the experiments grow slowly.",
-        parts=[
-            RelationClaim(
-                id="rises",
-                says="A positive power of `log(t)` rises.",
-                relation="0 < log(t)^c <= log(t + 1)^c",
-                given=["t >= 2", "c > 0"],
-            ),
-            GrowthClaim(
-                id="unbounded",
-                says="It tends to infinity.",
-                function="log(n)^c",
-                given=["c > 0"],
-                limit="inf",
-            ),
-            _polylogarithm("512 + log(n)^2"),
-        ],
-        reading="`log(t)` is 0 in the first round, which the definition forbids but no index uses.",
-        because="Each is a power of `log(t)` of order 1 to 2, or that plus a constant.",
-        mutant={"parts": [_polylogarithm("n^0.001")]},
+        says="From the second round on, `b + log(t)^c` meets the definition of slow growth.",
+        reading=(
+            "Every scaling function of the experiments has this form. `log(t)` is 0 in the first "
+            "round, which the definition forbids but no index uses."
+        ),
+        parts=_slowly_growing("b + log(t)^c"),
+        mutant={"parts": [_has_limit("t^0.001/t^a", "0", "a > 0")]},
     ),
-    _third_limit,
+    AllOfClaim(
+        id="definition-2",
+        says="`1/log(t + 1)^b` and `1/t^b` meet the definition of slow decay, for every `b > 0`.",
+        reading="A definition cannot be false. We check that it admits what it is meant to.",
+        parts=[*_slowly_decaying("1/log(t + 1)^b"), *_slowly_decaying("1/t^b")],
+        mutant={"parts": [_has_limit("b + 1/t", "0", "b > 0")]},
+    ),
+    GrowthClaim(
+        id="definition-2/remark",
+        says="`g == 1/t`, which meets the definition, decays more slowly than any power of `t`.",
+        reading="This takes the name to promise the mirror image of slow growth.",
+        function="g*t^a",
+        where={"g": "1/t"},
+        variable="t",
+        given=["a > 0"],
+        limit="inf",
+        depends_on=["definition-2"],
+        expect="refuted",
+        finding="remark",
+        matters="The third condition follows from the second, so it rules nothing out.",
+    ),
     GrowthClaim(
         id="definition-2/repaired",
         says=(
-            "The condition should be that `g*t^a` tends to infinity for every `a > 0`, which "
-            "`1/log(t)` meets."
+            "`g == 1/log(t)` meets a third condition that does mirror slow growth: `g*t^a` tends "
+            "to infinity for every `a > 0`."
         ),
         function="g*t^a",
         where={"g": "1/log(t)"},
@@ -210,9 +192,9 @@ CLAIMS = [
     GrowthClaim(
         id="section-4/consistent/repaired",
         says=(
-            "Let `f/log(t)` tend to infinity, so that the repaired Theorem 2 applies. For "
-            "`f == log(t)^2` its bound is below every power of `n`, as consistency asks."
+            "For `f == log(t)^2`, the bound of the repaired Theorem 2 is below every power of `n`."
         ),
+        reading="That the regret meets this bound is a claim of its own, and is only supported.",
         function="4*log(n)^3/Delta + 4*Delta",
         little_o="n^a",
         given=["a > 0", "Delta > 0"],

@@ -1,7 +1,7 @@
 """Theorems 1 and 4 and Lemma 1: no policy is both robust and logarithmic."""
 
 from theorycheck.claims.comparisons import LowerBoundClaim
-from theorycheck.claims.compound import CounterexampleClaim, ProofClaim
+from theorycheck.claims.conjunctions import AllOfClaim
 from theorycheck.claims.growth import GrowthClaim
 from theorycheck.claims.moments import MomentClaim
 from theorycheck.claims.perturbation import PerturbationClaim
@@ -28,61 +28,49 @@ def _perturbed(law_class: str, words: str, laws: list[str], narrower: str) -> Pe
 def _cost(share: str) -> RelationClaim:
     return RelationClaim(
         id="cost",
-        says="Keeping a share `1 - gamma` of the law costs at most `a` in relative entropy.",
         relation=f"-log(1 - ({share})) <= a",
         given=["a > 0"],
     )
 
 
-def _inverse_cost(rate: str) -> GrowthClaim:
-    return GrowthClaim(
-        id="rate",
-        says="With a relative entropy of `1/m`, the lower bound grows without limit in `m`.",
-        function="Delta/(1/m)",
-        variable="m",
-        given=[rate],
-        limit="inf",
-    )
-
-
-_theorem_1 = CounterexampleClaim(
+_theorem_1 = GrowthClaim(
     id="theorem-1",
     says=(
         "If a policy is consistent over all bounded, subgaussian, subexponential or finite-moment "
         "laws, then on every instance its regret over `log(n)` tends to infinity."
     ),
-    parts=[
-        GrowthClaim(
-            id="no-gap",
-            says="With no gap, regret over `log(n)` tends to 0 however the pulls fall.",
-            function="Delta*n/log(n)",
-            given=["Delta == 0"],
-            limit="0",
-        )
-    ],
-    because="On an instance whose arms have equal means, every policy has regret 0.",
+    reading=(
+        "No regret is above `Delta*n`, where `Delta` is the largest gap, so we check the limit for "
+        "that. The theorem says any instance, and so allows `Delta == 0`."
+    ),
+    function="Delta*n/log(n)",
+    given=["Delta >= 0"],
+    limit="inf",
     depends_on=["theorem-4", "lemma-1"],
     expect="refuted",
     finding="erratum",
-    matters="It is true of every instance that has a suboptimal arm.",
+    matters="Only instances whose arms all have one mean are affected.",
 )
 
 CLAIMS = [
     _theorem_1,
-    ProofClaim(
-        id="theorem-1/repaired",
-        says="The theorem holds on every instance that has a suboptimal arm.",
-        parts=[_cost("1 - exp(-a)"), _inverse_cost("Delta > 0")],
-        because="By Lemma 1 the divisor in the lower bound of Theorem 4 is below every `1/m`.",
-        cites=[_LOWER_BOUND],
-        depends_on=["theorem-4", "lemma-1"],
-        mutant={"parts": [_inverse_cost("Delta >= 0")]},
+    _theorem_1.repaired(
+        says=(
+            "For a gap above 0, the lower bound of Theorem 4, `Delta/d`, tends to infinity as "
+            "`d == 1/m` falls to 0."
+        ),
+        reading="This is the last step alone. Theorem 4 is cited, and Lemma 1 is to give each `d`.",
+        argument="So the theorem should ask for an instance with a suboptimal arm.",
+        function="Delta/(1/m)",
+        variable="m",
+        given=["Delta > 0"],
+        mutant={"given": ["Delta >= 0"]},
     ),
     LowerBoundClaim(
         id="theorem-1/mistuned",
         says=(
-            "A UCB policy tuned for `sigma == 1` suffers polynomial regret on a Gaussian arm that "
-            "is noisier than that."
+            "A UCB policy tuned for `sigma == 1` suffers polynomial regret on `normal(10, 30)` "
+            "against `constant(0)`."
         ),
         reading="The paper says this of all such policies; we take one policy and one instance.",
         policy="ucb(sigma=1, alpha=2)",
@@ -99,26 +87,25 @@ CLAIMS = [
         ),
         reason=f"It is cited, as {_LOWER_BOUND}, and speaks of all policies at once.",
     ),
-    ProofClaim(
+    AllOfClaim(
         id="lemma-1",
         says=(
-            "In each of the four classes, any law can be given as high a mean as we like for as "
-            "little relative entropy as we like."
+            "With `gamma == 1 - exp(-a)`, the construction's cost `-log(1 - gamma)` is at most "
+            "`a`, and moving that share to a long enough interval lifts a mean of `mu` to `b`."
+        ),
+        reading=(
+            "These are the two calculations of the proof. That the new law stays in its class is "
+            "checked only for the laws of the next four claims."
         ),
         parts=[
             _cost("1 - exp(-a)"),
             MomentClaim(
                 id="mean",
-                says="A long enough interval lifts a mean of `mu` to `b`.",
                 law="mixture([constant(mu), uniform(v, w)], [1 - gamma, gamma])",
                 given=["0 < gamma < 1", "w > v", "w >= 2*(b - (1 - gamma)*mu)/gamma - v"],
                 relation="mean == (1 - gamma)*mu + gamma*(v + w)/2 >= b",
             ),
         ],
-        because=(
-            "Move a share `gamma` of the mass to a long interval. Mixing with a bounded law leaves "
-            "the tails no heavier, so this one construction serves all four classes."
-        ),
         mutant={"parts": [_cost("1 - exp(-1.001*a)")]},
     ),
     _perturbed("bounded", "bounded laws", ["bernoulli(0.3)", "beta(2, 5)"], "bounded(0, 10^6)"),

@@ -4,6 +4,8 @@ Each says only that some threshold exists. Where one holds, we test it from the 
 its proof gives; where one is false, only a limit can show it.
 """
 
+from dataclasses import replace
+
 from theorycheck.claims.regret import Instance, RegretClaim
 
 _THRESHOLD_STATED = "The theorem says only that a threshold exists. We take that of its proof"
@@ -33,25 +35,16 @@ SUBGAUSSIAN = RegretClaim(
     mutant={"played": "greedy"},
 )
 
-_threshold = RegretClaim(
+_NOISY = Instance(["normal(1, 6)", "constant(0)"], "r_ucb(f=max(1, log(t)))", runs=0)
+_FREE_OF_GAPS = {"t_0": SUBGAUSSIAN.thresholds["t_0"]}
+_threshold = replace(
+    SUBGAUSSIAN,
     id="theorem-2/subgaussian/threshold",
-    says=(
-        "The threshold depends on `sigma` alone, as its notation says: the bound holds from "
-        "`t_0`, the first round with `f > 8*sigma^2`."
-    ),
-    reading=(
-        "`t_0` is the only part of the proof's threshold that is free of the gaps. We do not "
-        "show that no other function of `sigma` would do."
-    ),
-    policy="r_ucb(f=max(1, log(t)))",
-    regret=_SUBGAUSSIAN_BOUND,
-    assumes=SUBGAUSSIAN.assumes,
-    thresholds={"t_0": ["f > 8*sigma^2"]},
-    holds="from-threshold",
-    instances=[Instance(["normal(1, 6)", "constant(0)"], runs=0)],
-    expect="refuted",
-    finding="erratum",
-    matters="Regret from before `t_0` still counts; the proof's own `t_1` allows for it.",
+    says="The bound holds from the proof's threshold, the later of `t_0` and `t_1`.",
+    reading="The paper calls its threshold instance dependent, in the text and in the proof.",
+    instances=[SUBGAUSSIAN.instances[0], _NOISY],
+    depends_on=[SUBGAUSSIAN.id],
+    mutant={"thresholds": _FREE_OF_GAPS},
 )
 
 _LAPLACE = ["laplace(1, 2)", "constant(0)"]
@@ -75,6 +68,7 @@ _subexponential = RegretClaim(
     depends_on=[*_SHARED_STEPS, "appendix-b/small-width", "appendix-b/all-sample-sizes"],
     expect="refuted",
     finding="counterexample",
+    cause="appendix-b/all-sample-sizes",
     matters=(
         "One very low first reward can starve the best arm, so the paper's claim of robustness "
         "on light tails needs `f` to grow faster than `log(t)`."
@@ -87,10 +81,13 @@ THEOREM_3 = RegretClaim(
         "If the arms have a moment of order above 1, then past a threshold R-UCB-G has regret at "
         "most the sum of `32*f*log(n)/(1 - 2/(Delta*log(f))) + 4*Delta`."
     ),
-    reading=f"{_THRESHOLD_STATED}, mended as in our steps for Appendix C; it depends on the gaps.",
+    reading=(
+        f"{_THRESHOLD_STATED}, with `epsilon <= 1` and mended as in our steps for Appendix C; it "
+        "depends on the gaps."
+    ),
     policy="r_ucb_g(f)",
     regret="32*f*log(n)/(1 - 2/(gap*log(f))) + 4*gap",
-    assumes=["moment", "slowly_growing(f)", "f > 1"],
+    assumes=["moment", "epsilon <= 1", "slowly_growing(f)", "f > 1"],
     thresholds={
         "t_0": ["3*B*log(f) < 2*f^epsilon"],
         "t_1": ["gap*log(f) >= 1 + sqrt(1 + 2*gap)"],
@@ -155,6 +152,7 @@ _theorem_5 = RegretClaim(
     depends_on=[*_MOM_STEPS, "algorithm-4", "appendix-d/quarter", "appendix-d/all-sample-sizes"],
     expect="refuted",
     finding="counterexample",
+    cause="appendix-d/all-sample-sizes",
     matters=(
         "With a heavy left tail, one bad first reward starves the best arm, and regret is nearly "
         "linear."
@@ -164,19 +162,36 @@ _theorem_5 = RegretClaim(
 CLAIMS = [
     SUBGAUSSIAN,
     _threshold,
+    _threshold.remark(
+        says="The bound holds from `t_0`, the first round with `f > 8*sigma^2`, whatever the gaps.",
+        reading=(
+            "This takes the notation, a threshold in `sigma` alone, at its word. `t_0` is the only "
+            "part of the proof's threshold that is free of the gaps; we do not show that no other "
+            "function of `sigma` would do."
+        ),
+        thresholds=_FREE_OF_GAPS,
+        instances=[_NOISY],
+        depends_on=[],
+        matters="Regret from before `t_0` still counts; the proof's own `t_1` allows for it.",
+    ),
     _threshold.repaired(
-        says="The bound holds from the proof's `t_1`, which depends on the gaps too.",
+        says="Name the gaps in the threshold: the bound holds once `t_1` has passed too.",
+        reading=(
+            "The noisy arm is simulated as well. Its threshold is far past any horizon, so the "
+            "runs show only what comes before, and the starvation probe looks beyond."
+        ),
         argument="By `t_1` the bound's own number of pulls covers every round before `t_0`.",
-        thresholds=SUBGAUSSIAN.thresholds,
-        instances=[SUBGAUSSIAN.instances[0], *_threshold.instances],
-        depends_on=[SUBGAUSSIAN.id],
-        mutant={"thresholds": _threshold.thresholds},
+        instances=[SUBGAUSSIAN.instances[0], replace(_NOISY, runs=None)],
     ),
     _subexponential,
     _subexponential.repaired(
         says=(
             "The bound holds, even in its subgaussian form, once `f >= 64*alpha^2*log(t)`; so on "
             "all subexponential arms if `f/log(t)` tends to infinity."
+        ),
+        reading=(
+            "The counterexample's arms are simulated. Its `f` is what this repair rules out; "
+            "`theorem-2/subexponential/forced-pulls` keeps that too."
         ),
         argument=(
             "The proof needs a tail of `t^-4` after any number of pulls, and has it only after "
@@ -191,22 +206,45 @@ CLAIMS = [
         instances=[
             Instance(["laplace(1, 1/4)", "laplace(0, 1/4)"], _FAST_ENOUGH),
             Instance(["1 + exponential(4)", "exponential(4)"], _FAST_ENOUGH),
-            Instance(_LAPLACE, "r_ucb(f=log(t)^2)", runs=0),
+            Instance(_LAPLACE, "r_ucb(f=log(t)^2)"),
             Instance(_LAPLACE, "r_ucb(f=129 + 1024*log(t) + log(t)^2)", 1e8, 8, effort="full"),
         ],
         depends_on=[*_SHARED_STEPS, "appendix-b/concentration", "appendix-b/one-sample"],
         mutant={"played": _subexponential.policy},
     ),
+    RegretClaim(
+        id="theorem-2/subexponential/forced-pulls",
+        says=(
+            "On the counterexample's own arms and `f`, R-UCB meets the bound if its index is "
+            "infinite while `u <= log(t)`."
+        ),
+        reading="This is a second repair, tested on this one instance.",
+        argument=(
+            "The tail is `t^-4` once `u*f >= 64*alpha^2*log(t)`, and with these forced pulls every "
+            "`f` that tends to infinity gets there."
+        ),
+        policy="r_ucb_forced(f=max(1, log(t)))",
+        regret=_SUBGAUSSIAN_BOUND,
+        holds="from-threshold",
+        instances=[_LAPLACE],
+        depends_on=["appendix-b/all-sample-sizes/repaired"],
+        mutant={"played": _subexponential.policy},
+    ),
     THEOREM_3,
     _theorem_5,
     _theorem_5.repaired(
-        says="The bound holds if the index is infinite while `u <= 32*log(t)`.",
+        says=(
+            "The bound holds if the index is infinite while `u <= 32*log(t)`, and the threshold "
+            "is worked out with `epsilon <= 1`."
+        ),
         argument=(
             "The proof's tail bound needs `u > 32*log(t)`, and an infinite index makes it hold "
             "for fewer pulls too. That costs nothing, since the bound already allows each arm "
             "that many. Blocks hold `floor(u/q)` rewards, so the threshold has a factor "
-            "`2.1^epsilon`."
+            "`2.1^epsilon`. A law with a higher moment also has a second, so `epsilon <= 1` "
+            "loses no instance."
         ),
+        assumes=["moment", "epsilon <= 1", *_theorem_5.assumes[1:]],
         policy="r_ucb_g_mom_forced(f, g)",
         thresholds={
             "t_0": ["g < epsilon/(1 + epsilon)", "f^(1 + epsilon) > 12*2.1^epsilon*B_centred"],
@@ -215,7 +253,7 @@ CLAIMS = [
         holds="from-threshold",
         instances=[
             Instance(_LEFT_TAIL, f"r_ucb_g_mom_forced({_TUNED})"),
-            Instance(_LEFT_TAIL, f"r_ucb_g_mom_forced({_VERY_SLOW})", runs=0),
+            Instance(_LEFT_TAIL, f"r_ucb_g_mom_forced({_VERY_SLOW})", horizon=1e5),
             Instance(_RIGHT_TAIL, f"r_ucb_g_mom_forced({_TUNED})", effort="full"),
         ],
         depends_on=[
@@ -223,7 +261,22 @@ CLAIMS = [
             "algorithm-4/repaired",
             "appendix-d/quarter/repaired",
             "appendix-d/block-size",
+            "appendix-d/all-sample-sizes/repaired",
         ],
         mutant={"played": f"r_ucb_g_mom({_TUNED})"},
+    ),
+    RegretClaim(
+        id="theorem-5/repaired/own-arms",
+        says="On the counterexample's own arms, `f` and `g`, the repaired policy meets the bound.",
+        reading=(
+            "With these `f` and `g` the repair's threshold is past any simulation, so here we "
+            "claim the bound in every round."
+        ),
+        policy=f"r_ucb_g_mom_forced({_VERY_SLOW})",
+        regret=_theorem_5.regret,
+        holds="from-threshold",
+        instances=[_LEFT_TAIL],
+        runs=_theorem_5.runs,
+        mutant={"played": f"r_ucb_g_mom({_VERY_SLOW})"},
     ),
 ]

@@ -8,7 +8,7 @@ from theorycheck.papers.lattimore2017 import (
     index,
     lemma_6_steps,
     moments,
-    remarks,
+    section_4,
     table_1,
     theorem_2,
     theorem_7,
@@ -41,7 +41,7 @@ PAPER = Paper(
         "conjecture": "Beyond the paper",
     },
     claims=[
-        *remarks.CLAIMS,
+        *section_4.CLAIMS,
         *theorem_2.CLAIMS,
         *appendix.CLAIMS,
         *index.CLAIMS,

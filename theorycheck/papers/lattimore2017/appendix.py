@@ -36,12 +36,10 @@ _large_gap = ChainClaim(
 
 _threshold = RelationClaim(
     id="lemma-9/threshold",
-    says="The last step of the proof holds because `kappa > 4/3`.",
+    says="The last step of the proof holds for `kappa >= 7/2`.",
     relation="kappa/(1 - 1/kappa) - 3 <= kappa",
-    given=["kappa > 4/3"],
-    expect="refuted",
-    finding="erratum",
-    matters="The lemma assumes `kappa >= 7/2`, which is past the right threshold too.",
+    given=["kappa >= 7/2"],
+    mutant={"relation": "kappa/(1 - 1/kappa) - 3 <= kappa - 1.61"},
 )
 
 CLAIMS = [
@@ -75,8 +73,8 @@ CLAIMS = [
     RelationClaim(
         id="lemma-9",
         says=(
-            "For `kappa >= 7/2`, adding an outlier of mean `Delta` that occurs with probability "
-            "`min(Delta, 1/kappa)` keeps the kurtosis at most `kappa`."
+            "For `kappa >= 7/2` and `p == min(Delta, 1/kappa)`, the bound `K` on the kurtosis of a "
+            "law with an outlier added is at most `kappa`."
         ),
         reading="The gap `Delta` is above 0, as it is in Theorem 7.",
         relation="K <= kappa",
@@ -107,6 +105,12 @@ CLAIMS = [
         mutant={"given": ["kappa >= 2.99", "Delta >= 1/kappa"]},
     ),
     _threshold,
+    _threshold.remark(
+        says="The last step holds for every `kappa > 4/3`.",
+        reading="The proof's reason is `kappa >= 7/2 > 4/3`. This takes `4/3` for the threshold.",
+        given=["kappa > 4/3"],
+        matters="The lemma assumes `kappa >= 7/2`, which is past the true threshold too.",
+    ),
     _threshold.repaired(
         says="The last step holds for `kappa >= 3/2`.",
         given=["kappa >= 3/2"],

@@ -40,10 +40,10 @@ _lemma_4 = TailClaim(
     sizes=[1, 2],
     deltas=[0.0001],
     expect="refuted",
-    finding="counterexample",
+    finding="gap",
     matters=(
-        "It fails only for fewer than `log(C_2/delta)/2` samples, or for a constant; the index is "
-        "infinite until far later, so Theorem 2 is unharmed."
+        "This cited lemma lacks a hypothesis: it fails for very few samples, or for a constant. "
+        "The index is infinite until far later, so no result of the paper is harmed."
     ),
 )
 
@@ -100,6 +100,7 @@ _lemma_6 = TailSumClaim(
     ],
     expect="refuted",
     finding="counterexample",
+    cause="lemma-6/variance-chain",
     matters=(
         "The index is infinite for the first `192*log(C_2/delta)` samples however near 1 `kappa` "
         "is, while the bound tends to 0; for `kappa >= 2` the lemma stands as printed."
@@ -128,6 +129,7 @@ _equation_3 = TailClaim(
     depends_on=["lemma-4"],
     expect="refuted",
     finding="gap",
+    cause="lemma-4",
     matters=_HARMLESS,
 )
 
@@ -151,6 +153,7 @@ _equation_4 = TailClaim(
     depends_on=["lemma-4", "lemma-5/variance-of-square"],
     expect="refuted",
     finding="gap",
+    cause="lemma-4",
     matters=_HARMLESS,
 )
 
@@ -162,10 +165,9 @@ CLAIMS = [
     GrowthClaim(
         id="section-1/poisson-limit",
         says=(
-            "The sum of `n` Bernoulli variables of mean `1/n` tends to a Poisson law of mean 1, "
-            "and not to a Gaussian one."
+            "The generating function of a sum of `n` Bernoulli variables of mean `1/n` tends to "
+            "that of a Poisson law of mean 1."
         ),
-        reading="We compare moment generating functions at every `s`, which settles the law.",
         function="(1 - 1/n + exp(s)/n)^n",
         limit="exp(exp(s) - 1)",
         mutant={"limit": "exp(s + s^2/2)"},
@@ -194,10 +196,10 @@ CLAIMS = [
     RelationClaim(
         id="lemma-4/many-samples",
         says=(
-            "If each of `m` blocks errs with probability `1/12`, half of them do with probability "
-            "at most `delta`. This step is ours."
+            "If each of `m` blocks errs with probability `1/12`, Chernoff's bound on the chance "
+            "that half of them do, `(11/36)^(m/2)`, is at most `delta`."
         ),
-        reading="`y` is `log(1/delta)`, and we compare logarithms.",
+        reading="This step is ours. `y` is `log(1/delta)`, and we compare logarithms.",
         relation="m/2*log(36/11) >= y",
         given=["m >= 1", "m > 8*y - 1"],
         mutant={"given": ["m >= 1", "m > 3*y - 1"]},

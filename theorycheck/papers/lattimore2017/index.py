@@ -30,16 +30,28 @@ def _variance_is_shift_free(variance: str, shifted: str) -> dict[str, str]:
     return centres | {"variance": variance, "shifted_variance": shifted}
 
 
-_variant = SampleClaim(
+_variant = RelationClaim(
     id="section-4/variant",
     says=(
-        "The cheaper variant is roughly equivalent to the index of Section 2. It estimates the "
-        "variance by the median of means of the squares, less the squared median of means."
+        "If the medians of means `M_1` of the rewards and `M_2` of their squares are within `e_1` "
+        "and `e_2` of their targets, the cheaper variant's `M_2 - M_1^2` is within "
+        "`e_2 + 2*abs(mu)*e_1 + e_1^2` of the variance."
     ),
     reading=(
-        "We take rough equivalence to keep the paper's main property: shifting all rewards by "
-        "`b` must leave the estimated variance as it is. The paper does not say so of the variant "
-        "in words."
+        "The paper calls the variant roughly equivalent, and says that Lemma 4 gives it a "
+        "confidence bound. We check the step from that lemma to the estimated variance."
+    ),
+    relation="abs(M_2 - M_1^2 - sigma^2) <= e_2 + 2*abs(mu)*e_1 + e_1^2",
+    given=["abs(M_1 - mu) <= e_1", "abs(M_2 - (sigma^2 + mu^2)) <= e_2"],
+    mutant={"relation": "abs(M_2 - M_1^2 - sigma^2) <= e_2 + 1.99*abs(mu)*e_1 + e_1^2"},
+)
+
+_shift_free = SampleClaim(
+    id="section-4/variant/remark",
+    says="Shifting all rewards by `b` leaves the cheaper variant's estimated variance as it is.",
+    reading=(
+        "This takes rough equivalence to keep the paper's main property. The paper does not say "
+        "that it does."
     ),
     for_every_sample=["shifted_variance == variance"],
     where=_variance_is_shift_free(
@@ -48,10 +60,10 @@ _variant = SampleClaim(
     values={"m": [3, 4, 7], "b": [10, -1, 1e9]},
     samples=[[0, 0, -1, 3, 2, 2]],
     expect="refuted",
-    finding="gap",
+    finding="remark",
     matters=(
-        "The variant is not translation invariant: far from 0 its estimate is the variance of the "
-        "one median block, to which Lemma 4 does not apply."
+        "Unlike the index of Section 2, the variant is not translation invariant: far from 0 its "
+        "estimate is the variance of the one median block."
     ),
 )
 
@@ -99,9 +111,9 @@ CLAIMS = [
         id="section-2/index/block",
         says=(
             "A block with variance `v`, whose mean is `d` above the median of means, allows the "
-            "index to be `x` above the median of means just up to its root. This step is ours."
+            "index to be `x` above the median of means just up to its root."
         ),
-        reading="The two factors have the same sign.",
+        reading="This step is ours. The two factors have the same sign.",
         relation="(root - x)*(c*(v + (x - d)^2) - x^2) >= 0",
         given=["0 < c < 1", "v >= 0", "x >= 0"],
         where={"root": _root("d", "v")},
@@ -123,8 +135,12 @@ CLAIMS = [
         mutant={"values": {"m": [3], "c": [0.01], "a": [-1], "b": [0]}},
     ),
     _variant,
-    _variant.repaired(
-        says="Centre the rewards at their median of means before squaring them.",
+    _shift_free,
+    _shift_free.repaired(
+        says=(
+            "If the rewards are centred at their median of means before they are squared, a shift "
+            "leaves the estimate as it is."
+        ),
         argument=(
             "The centred rewards do not change with a shift. The cost stays the same, since each "
             "block's mean square about any centre follows from its two running sums."
@@ -133,6 +149,6 @@ CLAIMS = [
             "median_of_means((Y - M)^2, m)", "median_of_means((Y + b - M_b)^2, m)"
         ),
         depends_on=["lemma-6/equivariance"],
-        mutant={"where": _variant.where},
+        mutant={"where": _shift_free.where},
     ),
 ]

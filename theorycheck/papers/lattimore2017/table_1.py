@@ -4,7 +4,7 @@ from theorycheck.claims.klinf_bounds import KlInfClaim
 from theorycheck.claims.klinf_evidence import Chart
 from theorycheck.claims.klinf_formulas import ClosedFormClaim, SomeConstantClaim
 
-_ENTRY = "Each entry is read as the lower bound of equation (6); that policies reach it is cited."
+_ENTRY = "The cost is the lower bound of equation (6), `gap/klinf`; no policy is checked."
 _NO_FORMULA = (
     "The table gives no formula. The entry is `gap/klinf`, which is computed here and compared "
     "with what does have one."
@@ -22,16 +22,34 @@ _bernoulli = ClosedFormClaim(
     relation="gap/klinf == 1/kl(mean, mean + gap)",
     expect="refuted",
     finding="erratum",
-    matters="Section 4 gives the same sum with the right numerator.",
+    matters=(
+        "Section 4 gives the same sum with the right numerator. We read this table from a garbled "
+        "extraction of the PDF, so the slip may be the extraction's and not the paper's."
+    ),
 )
 
-_known_variance = SomeConstantClaim(
+_known_variance = KlInfClaim(
     id="table-1/known-variance",
-    says="An arm of variance at most `sigma^2` costs `O(sigma^2/gap)` per `log(n)`.",
-    reading=(
-        "The constant is read as universal, with `sigma == 1`. For gaps below a fixed multiple "
-        "of `sigma` the entry is right."
+    says=(
+        "An arm of variance at most `sigma^2`, with a gap of at most `sigma`, need cost no more "
+        "than `4.5*sigma^2/gap` per `log(n)`."
     ),
+    reading=(
+        "The entry `O(sigma^2/gap)` is read for gaps that are not large beside `sigma`. We check "
+        "that the lower bound of equation (6) does not exceed it."
+    ),
+    laws=["constant(0)", "2*bernoulli(0.5)", "bernoulli(0.1)/0.3", "bernoulli(0.9)/0.3"],
+    gaps=["0.001", "0.3", "1"],
+    law_class="variance(sigma^2)",
+    where={"sigma": "1"},
+    relation="gap/klinf <= 4.5*sigma^2/gap",
+    mutant={"relation": "gap/klinf <= 1.9*sigma^2/gap"},
+)
+
+_any_gap = SomeConstantClaim(
+    id="table-1/known-variance/remark",
+    says="With one constant for all gaps, such an arm costs `O(sigma^2/gap)` per `log(n)`.",
+    reading="The table does not say for which gaps its `O` is meant. We take `sigma == 1`.",
     at_least="gap^2/C",
     gap="2*C + 1",
     where={"m": "2*gap"},
@@ -39,8 +57,8 @@ _known_variance = SomeConstantClaim(
     law=["1", "0"],
     alternative=["1/(1 + m^2)", "m^2/(1 + m^2)"],
     expect="refuted",
-    finding="erratum",
-    matters="The entry lacks a term in the gap, which counts only when that is far above `sigma`.",
+    finding="remark",
+    matters="A term in the gap is needed only when that is far above `sigma`.",
 )
 
 CLAIMS = [
@@ -118,18 +136,15 @@ CLAIMS = [
         mutant={"relation": "klinf >= gap^2/(1.999*sigma^2)"},
     ),
     _known_variance,
-    KlInfClaim(
-        id=f"{_known_variance.id}/repaired",
-        says="Such an arm need cost no more than `4*sigma^2/gap + gap/2` per `log(n)`.",
+    _any_gap,
+    _known_variance.repaired(
+        says="At any gap, such an arm need cost no more than `4*sigma^2/gap + gap/2` per `log(n)`.",
         reading="We check that the lower bound of equation (6) does not exceed this.",
         argument=(
             "The squared Hellinger affinity of two such laws is at most `1/(1 + x)`, with "
             "`x == gap^2/(4*sigma^2)`. So `klinf >= log(1 + x) >= x/(1 + x/2)`."
         ),
-        laws=["constant(0)", "2*bernoulli(0.5)", "bernoulli(0.1)/0.3", "bernoulli(0.9)/0.3"],
         gaps=["0.001", "0.3", "3", "1000"],
-        law_class="variance(sigma^2)",
-        where={"sigma": "1"},
         relation="gap/klinf <= 4*sigma^2/gap + gap/2",
         mutant={"relation": "gap/klinf <= 1.9*sigma^2/gap + gap/2"},
     ),

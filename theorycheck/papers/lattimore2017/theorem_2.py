@@ -9,6 +9,7 @@ from theorycheck.claims.universal import UniversalConstantClaim
 _LIGHT = Instance(["uniform(0, 2)", "uniform(-1, 1)"], "kurtosis_ucb(kappa=2)")
 _HEAVY = Instance(["student_t(6) + 1", "student_t(6)"], "kurtosis_ucb(kappa=6)", 4e6)
 _TWO_VALUES = ("discrete([1 - 1/m, 1 + 1/m], [1/2, 1/2])", "discrete([-1/m, 1/m], [1/2, 1/2])")
+_KAPPA_ONE = "kurtosis_ucb(kappa=1)"
 _COUNTEREXAMPLE = Instance(
     ["discrete([0.999, 1.001], [1/2, 1/2])", "discrete([-0.001, 0.001], [1/2, 1/2])"],
     "kurtosis_ucb(kappa=1.0001)",
@@ -53,7 +54,7 @@ CLAIMS = [
             "allows. It depends neither on that nor on the number of blocks: every `kappa` forces "
             "at least as many pulls, so one just above 1 does as well."
         ),
-        policy="kurtosis_ucb(kappa=1)",
+        policy=_KAPPA_ONE,
         rate="gap*(kappa - 1 + variance/gap^2)",
         regret="C*gap*(kappa - 1 + variance/gap^2)*log(n)",
         where={"C": "7296"},
@@ -73,6 +74,7 @@ CLAIMS = [
         ],
         expect="refuted",
         finding="counterexample",
+        cause="lemma-6/variance-chain",
         matters=(
             "The main theorem fails as `kappa` nears 1 with nearly noiseless arms; it is unharmed "
             "for `kappa >= 2`."
@@ -97,7 +99,7 @@ CLAIMS = [
         assumes=["kurtosis(kappa)"],
         holds="from-threshold",
         start=3,
-        instances=[_LIGHT, _HEAVY, _COUNTEREXAMPLE],
+        instances=[_LIGHT, _HEAVY, _COUNTEREXAMPLE, Instance(_COUNTEREXAMPLE.arms, _KAPPA_ONE)],
         horizon=1e6,
         runs=30,
         depends_on=[
@@ -114,10 +116,10 @@ CLAIMS = [
     RelationClaim(
         id="theorem-2/forced-pulls",
         says=(
-            "Whatever `kappa`, the index is infinite until an arm has `192*L` pulls. This step is "
-            "ours; the counterexample rests on it."
+            "Whatever `kappa`, `192*L/u < 1 - sqrt(192*(kappa - 1)*L/u)` needs more than `192*L` "
+            "pulls."
         ),
-        reading="The index is finite only if `192*L/u < 1 - sqrt(192*(kappa - 1)*L/u)`.",
+        reading="That is the condition for a finite index. This step is ours.",
         relation="u > 48*(sqrt(kappa - 1) + sqrt(kappa + 3))^2*L >= 192*L",
         given=["kappa >= 1", "L > 0", "u > 0", "192*L/u < 1 - sqrt(192*(kappa - 1)*L/u)"],
         mutant={"relation": "u > 193*L"},
@@ -141,13 +143,10 @@ CLAIMS = [
     GrowthClaim(
         id="theorem-2/first-sum",
         says="The bound on the first sum of equation (5) is `o(log(n))`.",
-        function="2*(3 + log(log(n)))",
+        function="2*sum(t*delta, t, 1, n)",
         little_o="log(n)",
-        reading=(
-            "The first three terms of the sum of `t*delta` come to less than 3, and another step "
-            "bounds the rest by `log(log(n))`."
-        ),
-        depends_on=["theorem-2/finite-time/sum"],
+        where=_DELTA,
+        integers=["n"],
         mutant={"little_o": "log(log(n))"},
     ),
     UncheckedClaim(
@@ -179,7 +178,10 @@ CLAIMS = [
     ),
     ChainClaim(
         id="theorem-2/finite-time/union-bound",
-        says="Two arms, two estimates each and `t` sample sizes cost `4/(t*log(1 + t))` a round.",
+        says=(
+            "For two arms, two estimates each and `t` sample sizes, the confidence levels of a "
+            "round add up to at most `4/(t*log(1 + t))`."
+        ),
         steps=["2*2*t*delta", "<= 4/(t*log(1 + t))", "<= 4/(t*log(t))"],
         given=["t >= 2"],
         where=_DELTA,
@@ -187,10 +189,8 @@ CLAIMS = [
     ),
     RelationClaim(
         id="theorem-2/finite-time/sum",
-        says=(
-            "From the fourth round on, those add up to at most `4*log(log(n))`. Earlier rounds "
-            "cost nothing, as every index is infinite then."
-        ),
+        says="From the fourth round on, those add up to at most `4*log(log(n))`.",
+        reading="The repair leaves out earlier rounds, in which every index is infinite.",
         relation="sum(1/(t*log(1 + t)), t, 4, n) <= log(log(n))",
         given=["n >= 4"],
         integers=["n"],
@@ -199,7 +199,11 @@ CLAIMS = [
     ),
     RelationClaim(
         id="theorem-2/finite-time/constant",
-        says="As `L/log(n)` tends to 2, the explicit bound gives the constant 7296.",
+        says=(
+            "Twice the factor of `L` in the explicit bound is at most "
+            "`7296*(max(kappa - 1, 1) + variance/gap^2)`."
+        ),
+        reading="The 2 is the limit of `L/log(n)`.",
         relation=f"2*{_ENOUGH_PULLS} <= 7296*(max(kappa - 1, 1) + variance/gap^2)",
         given=["kappa >= 1", "variance > 0", "gap > 0"],
         mutant={"relation": f"2*{_ENOUGH_PULLS} <= 7295*(max(kappa - 1, 1) + variance/gap^2)"},

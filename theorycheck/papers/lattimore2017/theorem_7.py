@@ -16,6 +16,7 @@ _CONSTANTS = {"C": "873", "C_2": "104"}
 _IN_CLASS = ["built_gap > gap", "built_kurtosis <= K"]
 # The proof aims a little above the gap, and lets the excess tend to 0.
 _AIM = "1.001*gap"
+_EXTRACTED = "We read a text extracted from the PDF, so the slip may be the extraction's."
 
 _any_gap = KlInfClaim(
     id="theorem-7/any-gap",
@@ -66,13 +67,16 @@ _printed_class = KlInfClaim(
     relation=f"klinf <= {_FIRST_BOUND}",
     expect="refuted",
     finding="erratum",
-    matters="A subscript is missing; the proof and its use both have the larger class.",
+    matters=f"A subscript is missing; the proof and its use have the larger class. {_EXTRACTED}",
 )
 
 _printed_condition = KlInfClaim(
     id="theorem-7/printed-condition",
-    says="The second bound holds when its condition has the gap itself, in the reward's units.",
-    reading="The constants are the proof's. Smaller rewards and gaps defeat any others alike.",
+    says=(
+        "With the constants that its proof gives, the second bound holds when its condition has "
+        "the gap itself, in the reward's units."
+    ),
+    reading="Other constants are not checked. We expect smaller rewards to defeat them alike.",
     laws=["bernoulli(0.9)/10^9"],
     grid={"K": ["kurtosis + 10^-5"]},
     gaps=["sd/10^10", "sd/10^4"],
@@ -82,7 +86,10 @@ _printed_condition = KlInfClaim(
     relation="klinf <= C*gap^2/variance",
     expect="refuted",
     finding="erratum",
-    matters="The proof takes the variance to be 1, and the statement does not scale it back.",
+    matters=(
+        "The proof takes the variance to be 1, and the statement does not scale it back. "
+        f"{_EXTRACTED}"
+    ),
 )
 
 CLAIMS = [
@@ -125,10 +132,14 @@ CLAIMS = [
     _small_gap,
     RelationClaim(
         id="theorem-7/tilt-room",
-        says="A tilt of size `x <= 1/2` raises the kurtosis no more than `C_2 == 104` allows.",
+        says=(
+            "For a tilt of size `x <= 1/2`, our bound on the new kurtosis is within the room that "
+            "`C_2 == 104` leaves."
+        ),
         reading=(
-            "`s` is `sqrt(kappa)`, and `x` is the proof's bound on the tilt, rounded up. The tilt "
-            "moves each even moment by a share of at most `x`; Minkowski's inequality recentres."
+            "`s` is `sqrt(kappa)`, and `x` is the proof's bound on the tilt, rounded up. That the "
+            "left side bounds the kurtosis is not checked: the tilt moves each even moment by a "
+            "share of at most `x`, and Minkowski's inequality recentres."
         ),
         relation="s^2*(1 + x)*(1 + Delta)^4/(1 - x - Delta^2)^2 <= s^2 + C_2*Delta*s*(s^2 + 1)",
         given=["s >= 1", "Delta > 0", "x <= 0.5001"],

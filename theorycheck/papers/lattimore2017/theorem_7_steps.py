@@ -53,7 +53,10 @@ CLAIMS = [
     ),
     ChainClaim(
         id="theorem-7/outlier-divergence",
-        says="The outlier costs at most `7/5*min(Delta, 1/kappa)` in relative entropy.",
+        says=(
+            "The proof's bound on the outlier's relative entropy, `log(1/(1 - p))`, is at most "
+            "`7/5*min(Delta, 1/kappa)`."
+        ),
         steps=["log(1/(1 - p))", "<= p/(1 - p)", "<= 7/5*p"],
         given=["kappa >= 7/2", "Delta > 0"],
         where={"p": "min(Delta, 1/kappa)"},
@@ -86,8 +89,8 @@ CLAIMS = [
     ChainClaim(
         id="theorem-7/tilt-outside",
         says=(
-            "By Chebyshev's inequality the mass `P` outside `A` is at most `1/(kappa*a^2)`, which "
-            "bounds the first and second moments there."
+            "If the mass `P` outside `A` meets Chebyshev's bound, `P*(a*kappa)^2 <= kappa`, then "
+            "the proof's bound on the second moment there, `sqrt(kappa*P)`, is at most `1/a`."
         ),
         steps=["sqrt(kappa*P)", "== sqrt(kappa)*sqrt(P)", "<= 1/a"],
         given=["a > 0", "kappa >= 1", "P >= 0", "P*(a*kappa)^2 <= kappa"],
@@ -119,7 +122,7 @@ CLAIMS = [
     ),
     RelationClaim(
         id="theorem-7/tilt-size",
-        says="For a small gap, the tilt is at most `1/2` in size.",
+        says="For a small gap, the bound on the size of the tilt is at most `1/2`.",
         relation="4*Delta/sqrt(kappa) + 6*Delta*sqrt(2*kappa) <= 1/2",
         given=["kappa >= 1", f"0 < Delta <= {_SMALL_GAP}"],
         depends_on=["theorem-7/tilt-alpha", "theorem-7/tilt-beta"],
@@ -149,7 +152,7 @@ CLAIMS = [
     ),
     ChainClaim(
         id="theorem-7/tilt-constant",
-        says="Integrated, that is at most `208*Delta^2`.",
+        says="The integral of `2*g^2`, in terms of the moments on `A`, is at most `208*Delta^2`.",
         reading=_MOMENTS_ON_A,
         steps=[
             "2*(alpha^2*m_0 + 2*alpha*beta*m_1 + beta^2*m_2)",
@@ -171,11 +174,8 @@ CLAIMS = [
     ),
     RelationClaim(
         id="theorem-7/tilt-moments",
-        says=(
-            "The tilt changes the second and fourth moments by a share of at most "
-            "`C*Delta*sqrt(kappa)`."
-        ),
-        reading="That share is at most the size of the tilt. `C == 4 + 6*sqrt(2)` will do.",
+        says="The bound on the size of the tilt is at most `(4 + 6*sqrt(2))*Delta*sqrt(kappa)`.",
+        reading="The proof uses this for the share by which the second and fourth moments change.",
         relation="4*Delta/sqrt(kappa) + 6*Delta*sqrt(2*kappa) <= C*Delta*sqrt(kappa)",
         given=["kappa >= 1", "Delta > 0"],
         where={"C": "4 + 6*sqrt(2)"},
@@ -196,7 +196,10 @@ CLAIMS = [
     ),
     RelationClaim(
         id="theorem-7/tilt-kurtosis",
-        says="The kurtosis of the tilted law is at most `kappa + C*Delta*sqrt(kappa)*(kappa + 1)`.",
+        says=(
+            "The proof's last bound on the tilted law's kurtosis is at most "
+            "`kappa + C*Delta*sqrt(kappa)*(kappa + 1)`."
+        ),
         reading=(
             "`x` is `C*Delta*sqrt(kappa)`. The paper lets `C` change from line to line, and here "
             "it must: it grows fourfold, for `x <= 1/2`."

@@ -7,7 +7,7 @@ from theorycheck.claims.unchecked import UncheckedClaim
 CLAIMS = [
     GrowthClaim(
         id="section-4/block-count",
-        says="The number of blocks is `O(log(n))`, so it changes that many times in `n` rounds.",
+        says="The number of blocks in round `n` is `O(log(n))`.",
         function="8*(1/8 + log(n^2*log(1 + n)))",
         big_o="log(n)",
         mutant={"big_o": "log(n)^0.99"},
