@@ -62,6 +62,7 @@ def _policy(policy: Policy) -> Iterator[Block]:
 def _decision(decision: Decision) -> Iterator[Block]:
     yield f"{_badge(decision.verdict)}: {_prose(decision.reason)}"
     yield from _lines(decision.steps)
+    yield from _field("Free variables", ", ".join(f"`{n}`" for n in decision.free_variables))
     yield from _field("Not needed", ", ".join(f"`{text}`" for text in decision.unused))
     yield from _field("Trusts", "; ".join(decision.trusts))
 

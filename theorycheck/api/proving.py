@@ -1,15 +1,16 @@
 """The `prove` command."""
 
-import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from theorycheck.api.pasting import reading_pasted
 from theorycheck.core.errors import InputError, shorten
-from theorycheck.formulas.parser import parse_chain
+from theorycheck.formulas.parser import parse_chain, parse_term
+from theorycheck.formulas.scopes import Part, Scope, check_integers, indices_of, names_of
 from theorycheck.formulas.tree import Call, Relation
 from theorycheck.prover import growth
 from theorycheck.prover.answers import Decision
-from theorycheck.prover.deciding import decide
+from theorycheck.prover.deciding import decide, links_of
 
 _Texts = str | Sequence[str]
 
@@ -40,7 +41,6 @@ def prove(
     """
     if not isinstance(relation, str):
         raise InputError(f"{shorten(repr(relation))} is not text", "give one such as 'x^2 >= 0'")
-    _check_integers(integers, [relation, *([given] if isinstance(given, str) else given)])
     questions = {
         "for-large": for_large,
         "limit": limit,
@@ -55,37 +55,41 @@ def prove(
         raise InputError(f"{asked[0]} takes no split, substitution or lemma", "leave them out")
     if at != "inf" and limit is None:
         raise InputError("--at says where a limit is taken", "name its variable with --limit")
-    if limit is not None:
-        return growth.limit(relation, limit, given, at=at, integers=integers, timeout=timeout)
-    match parse_chain(relation):
-        case (Relation(f, "==", Call("O" | "o" as kind, (g,), ())),):
-            if for_large is None:
-                raise InputError(f"{kind}(...) needs a variable that grows", "add --for-large NAME")
-            return growth.order(f, kind, g, for_large, given, integers=integers, timeout=timeout)
-    if for_large is not None:
-        return growth.eventually(relation, for_large, given, integers=integers, timeout=timeout)
-    if threshold is not None:
-        return growth.threshold(relation, threshold, given, integers=integers, timeout=timeout)
-    if (constant := greatest if least is None else least) is not None:
-        return growth.sharpest(
-            relation, constant, given, greatest=least is None, integers=integers, timeout=timeout
+    whole = [integers] if isinstance(integers, str) else list(integers)
+    is_expression = limit is not None and not any(sign in relation for sign in "<>=")
+    claimed: Sequence[Part] = [parse_term(relation)] if is_expression else parse_chain(relation)
+    hypotheses = links_of(given)
+    parts = [*claimed, *hypotheses]
+    check_integers(whole, names_of(parts) | indices_of(parts))
+    asked_about = {name for name in questions.values() if isinstance(name, str)}
+    free = Scope().free_variables(claimed, hypotheses, meant={*whole, *asked_about})
+
+    def answer() -> Decision:
+        if limit is not None:
+            return growth.limit(relation, limit, given, at=at, integers=whole, timeout=timeout)
+        match claimed:
+            case (Relation(f, "==", Call("O" | "o" as kind, (g,), ())),):
+                if for_large is None:
+                    fix = "add --for-large NAME"
+                    raise InputError(f"{kind}(...) needs a variable that grows", fix)
+                return growth.order(f, kind, g, for_large, given, integers=whole, timeout=timeout)
+        if for_large is not None:
+            return growth.eventually(relation, for_large, given, integers=whole, timeout=timeout)
+        if threshold is not None:
+            return growth.threshold(relation, threshold, given, integers=whole, timeout=timeout)
+        if (constant := greatest if least is None else least) is not None:
+            return growth.sharpest(
+                relation, constant, given, greatest=least is None, integers=whole, timeout=timeout
+            )
+        return decide(
+            relation,
+            given,
+            integers=whole,
+            timeout=timeout,
+            split=split,
+            substitute=substitute,
+            lemma=lemma,
+            name_unused=True,
         )
-    return decide(
-        relation,
-        given,
-        integers=integers,
-        timeout=timeout,
-        split=split,
-        substitute=substitute,
-        lemma=lemma,
-        name_unused=True,
-    )
 
-
-def _check_integers(integers: str | Collection[str], texts: Sequence[object]) -> None:
-    """A mistyped name would silently leave the variable real."""
-    words = {word for text in texts for word in re.findall(r"\w+", str(text))}
-    for name in [integers] if isinstance(integers, str) else integers:
-        if name not in words:
-            fix = "give --integer once for each whole variable"
-            raise InputError(f"there is no variable {shorten(name)} to be an integer", fix)
+    return replace(answer(), free_variables=tuple(name for name in free if name not in asked_about))

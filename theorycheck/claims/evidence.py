@@ -29,6 +29,8 @@ class Evidence:
     plots: Sequence[Plot | Heatmap] = ()
     blind_spot: str = ""
     """For `supported`: the smallest violation that would have been caught, and what is unseen."""
+    free_variables: Sequence[str] = ()
+    """The names that stand for any value that the hypotheses allow."""
 
 
 @dataclass(frozen=True)

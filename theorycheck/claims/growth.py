@@ -5,12 +5,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from theorycheck.claims.context import Context
+from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome
+from theorycheck.claims.files.faults import FaultError, under
 from theorycheck.claims.relations import AlgebraicClaim
-from theorycheck.core.errors import InputError
+from theorycheck.claims.statements import Statement
+from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.reading import checked, formula
-from theorycheck.formulas.tree import Relation
+from theorycheck.formulas.scopes import Scope, names_of
+from theorycheck.formulas.tree import Relation, variables
 from theorycheck.prover.deciding import Decision, decide
 from theorycheck.prover.growth import eventually, limit, order, sharpest
 
@@ -28,16 +32,38 @@ class GrowthClaim(AlgebraicClaim):
     variable: str = "n"
 
     def check(self, context: Context) -> Outcome:
-        (name, text), read = self._question(), self.definitions
-        setting = self.variable, read.relations(*self.given)
-        options: dict[str, Any] = {"integers": self.integers, "timeout": self.timeout}
+        statement, (name, _) = self.statement(), self._question()
+        setting, link = (self.variable, statement.given), statement.links[0]
+        options: dict[str, Any] = {"integers": statement.integers, "timeout": self.timeout}
         if name == "eventually":
-            return _worded(eventually(read.relations(text), *setting, **options))
-        function, other = read.formula(self.function), read.formula(text)
-        if name == "limit":
-            return _worded(limit(Relation(function, "==", other), *setting, **options))
-        kind = "o" if name == "little_o" else "O"
-        return _worded(order(function, kind, other, *setting, **options))
+            found = eventually(statement.links, *setting, **options)
+        elif name == "limit":
+            found = limit(link, *setting, **options)
+        else:
+            kind = "o" if name == "little_o" else "O"
+            found = order(link.left, kind, link.right, *setting, **options)
+        return statement.listed_in(_worded(found))
+
+    def statement(self) -> Statement:
+        statement = super().statement()
+        if self.limit and self.variable in variables(statement.links[0].right):
+            cause = f"a limit cannot depend on {shorten(self.variable)}"
+            raise FaultError(("limit",), cause, "give the limit of the ratio, or use big_o")
+        # Only a relation can hold eventually by its hypotheses alone.
+        parts = [*statement.links, *(statement.given if self.eventually else ())]
+        if (names := names_of(parts)) and self.variable not in names:
+            cause = f"the claim has no {shorten(self.variable)} to grow"
+            raise FaultError(("variable",), cause, suggest(self.variable, names))
+        return _apart_from(self.variable, statement)
+
+    def _claimed(self, definitions: Definitions) -> list[Relation]:
+        name, text = self._question()
+        if name == "eventually":
+            return definitions.relations(text)
+        return [Relation(definitions.formula(self.function), "==", definitions.formula(text))]
+
+    def _scope(self, definitions: Definitions) -> Scope:
+        return definitions.scope(own=[self.variable])
 
     def formal(self) -> Sequence[str]:
         name, text = self._question()
@@ -74,18 +100,36 @@ class SharpClaim(AlgebraicClaim):
     greatest: str = ""
 
     def check(self, context: Context) -> Outcome:
-        (end, text), read = self._end(), self.definitions
+        statement = self.statement()
+        return statement.listed_in(self._compared(statement))
+
+    def statement(self) -> Statement:
+        end, text = self._end()
+        with under(end):
+            checked(self.definitions.formula(text), allowed=())
+        return _apart_from(self.constant, super().statement())
+
+    def _claimed(self, definitions: Definitions) -> list[Relation]:
+        return definitions.relations(self.relation)
+
+    def _scope(self, definitions: Definitions) -> Scope:
+        return definitions.scope(own=[self.constant])
+
+    def _compared(self, statement: Statement) -> Outcome:
+        end, text = self._end()
         found = sharpest(
-            read.relations(self.relation),
+            statement.links,
             self.constant,
-            read.relations(*self.given),
+            statement.given,
             greatest=end == "greatest",
-            integers=self.integers,
+            integers=statement.integers,
             timeout=self.timeout,
         )
-        if found.verdict != Verdict.PROVED or found.value is None:
+        if found.verdict != Verdict.PROVED:
             return _worded(found)
-        claimed, good = checked(read.formula(text), allowed=()), formula(found.value)
+        if found.value is None:
+            return _worded(replace(found, verdict=Verdict.UNDECIDED))
+        claimed, good = self.definitions.formula(text), formula(found.value)
         beyond = "<" if end == "least" else ">"
         bad = [Relation(claimed, f"{beyond}=", formula(found.fails_at))] if found.fails_at else []
         wrong = [Relation(good, beyond, claimed), *bad]
@@ -111,6 +155,10 @@ class SharpClaim(AlgebraicClaim):
         if bool(self.least) == bool(self.greatest):
             raise InputError("a sharp constant needs one value", "give either least or greatest")
         return ("least", self.least) if self.least else ("greatest", self.greatest)
+
+
+def _apart_from(bound: str, statement: Statement) -> Statement:
+    return replace(statement, free=tuple(name for name in statement.free if name != bound))
 
 
 def _worded(decision: Decision) -> Outcome:

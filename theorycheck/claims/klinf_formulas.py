@@ -6,45 +6,48 @@ from dataclasses import dataclass, replace
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome, trusted, undecided
+from theorycheck.claims.files.faults import FaultError
 from theorycheck.claims.relations import AlgebraicClaim, outcome_of
-from theorycheck.core.errors import InputError, shorten
+from theorycheck.claims.statements import Statement, resolved
+from theorycheck.core.errors import shorten
 from theorycheck.core.verdicts import Verdict
 from theorycheck.divergence.parametric import GAP, MEAN, SD, closed_form
 from theorycheck.formulas.printing import text_of
+from theorycheck.formulas.reading import formula
+from theorycheck.formulas.scopes import names_of
 from theorycheck.formulas.symbolic import from_sympy, to_sympy
-from theorycheck.formulas.tree import variables
+from theorycheck.formulas.tree import Formula
 from theorycheck.laws.classes import LawClass, read_class
 from theorycheck.prover.deciding import decide
+
+PARAMETERS = ("mean", "sd", "gap")
+_SHAPES = {
+    "bernoulli": {"skewness": "(1 - 2*mean)/sd", "kurtosis": "1/(mean*(1 - mean)) - 3"},
+    "normal": {"skewness": "0", "kurtosis": "3"},
+    "uniform": {"skewness": "0", "kurtosis": "9/5"},
+}
+_FIGURES = ("klinf", "target", "variance", "skewness", "kurtosis", *PARAMETERS)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ClosedFormClaim(AlgebraicClaim):
-    """A relation in `klinf`, `mean`, `sd` and `gap`, for every law of a parametric class.
+    """A relation in `klinf`, `gap`, `target` and the figures of any law of a parametric class.
 
-    To use other parameters, define those three in `where`.
+    To use other parameters, define `mean`, `sd` or `gap` in `where`.
     """
 
     law_class: str
-    """bernoulli, normal, uniform or normal(s). With normal(1), a relation in `sd` is about any
-    known sd.
+    """bernoulli, normal, uniform or normal(s). With normal(1), a relation in both `klinf` and `sd`
+    is about any known sd.
     """
     relation: str
 
     def check(self, context: Context) -> Outcome:
-        law_class = read_class(self.law_class)
-        if law_class.name not in ("bernoulli", "normal", "uniform"):
-            raise InputError(
-                f"KL-inf over {shorten(law_class)} has no closed form", "test it on a grid of laws"
-            )
-        form = closed_form(law_class)
-        fixed = Definitions(where := self._fixed_sd(law_class) | dict(self.where))
-        named = {figure: to_sympy(fixed.term(figure.name)) for figure in (MEAN, SD, GAP)}
-        value = text_of(from_sympy(form.value.subs(named, simultaneous=True)))
-        domain = ["0 < mean", "mean + gap < 1"] if form.family == "bernoulli" else ["sd > 0"]
-        definitions = Definitions({"klinf": value, **where})
-        given = definitions.relations(*self.given, "gap > 0", *domain)
-        links = definitions.relations(self.relation)
-        decision = decide(links, given, integers=self.integers, timeout=self.timeout)
+        statement, form = self.statement(), closed_form(self._class)
+        value = text_of(self._figures()["klinf"])
+        decision = decide(
+            statement.links, statement.given, integers=statement.integers, timeout=self.timeout
+        )
         outcome = outcome_of(decision)
         best = ", ".join(text_of(from_sympy(parameter)) for parameter in form.parameters)
         derived = (
@@ -52,7 +55,37 @@ class ClosedFormClaim(AlgebraicClaim):
             f"so `klinf == {value}`."
         )
         evidence = replace(outcome.evidence, steps=[derived, *outcome.evidence.steps])
-        return Outcome(outcome.verdict, evidence, trusted(["SymPy"], outcome.trusts))
+        trusts = trusted(["SymPy"], outcome.trusts)
+        return statement.listed_in(Outcome(outcome.verdict, evidence, trusts))
+
+    def statement(self) -> Statement:
+        parameters = {name: text for name, text in self.where.items() if name in PARAMETERS}
+        definitions = Definitions(self.where, self._figures())
+        scope = definitions.scope(figures=[n for n in _FIGURES if n not in parameters])
+        is_bernoulli = self._class.name == "bernoulli"
+        domain = ["gap > 0", *(["0 < mean", "mean + gap < 1"] if is_bernoulli else ["sd > 0"])]
+        links = definitions.relations(self.relation)
+        given = definitions.relations(*self.given, *domain)
+        return resolved(definitions, scope, links, given, self.integers)
+
+    @property
+    def _class(self) -> LawClass:
+        if (law_class := read_class(self.law_class)).name not in _SHAPES:
+            cause = f"KL-inf over {shorten(law_class)} has no closed form"
+            raise FaultError(("law_class",), cause, "give laws and gaps, to test it on a grid")
+        return law_class
+
+    def _figures(self) -> dict[str, Formula]:
+        law_class = self._class
+        fixed = Definitions(self._fixed_sd(law_class) | dict(self.where))
+        own = {name: fixed.term(name) for name in PARAMETERS}
+        named = {figure: to_sympy(own[figure.name]) for figure in (MEAN, SD, GAP)}
+        texts = {"target": "mean + gap", "variance": "sd^2", **_SHAPES[law_class.name]}
+        return {
+            "klinf": from_sympy(closed_form(law_class).value.subs(named, simultaneous=True)),
+            **({} if own["sd"] == formula("sd") else {"sd": own["sd"]}),
+            **{name: formula(text, **own) for name, text in texts.items()},
+        }
 
     def formal(self) -> Sequence[str]:
         law_class = read_class(self.law_class)
@@ -72,7 +105,7 @@ class ClosedFormClaim(AlgebraicClaim):
             mean = text_of(self.definitions.term("mean"))
             return {"sd": f"sqrt(({mean})*(1 - ({mean})))"}
         links = self.definitions.relations(self.relation, *self.given)
-        for_any_sd = law_class.parameters == (1,) and any("sd" in variables(r) for r in links)
+        for_any_sd = law_class.parameters == (1,) and {"sd", "klinf"} <= names_of(links)
         if law_class.name != "normal" or not law_class.parameters or for_any_sd:
             return {}
         return {"sd": text_of(from_sympy(law_class.parameters[0]))}

@@ -1,24 +1,38 @@
 """Claims about means, variances, skewness and kurtosis, derived from the laws themselves."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, trusted, undecided
+from theorycheck.claims.files.faults import FaultError, under
 from theorycheck.claims.relations import AlgebraicClaim, at, outcome_of
+from theorycheck.claims.statements import Statement, resolved
+from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.verdicts import Verdict
+from theorycheck.formulas.boxes import GREEK
 from theorycheck.formulas.printing import text_of
-from theorycheck.formulas.reading import formula
-from theorycheck.formulas.symbolic import to_sympy
-from theorycheck.formulas.tree import Formula, variables
-from theorycheck.laws.expectations import ANY_LAW, STATISTICS, Expectations, law_with_moments
+from theorycheck.formulas.scopes import Part, Role, indices_of, names_of, subtrees
+from theorycheck.formulas.tree import (
+    Call,
+    Formula,
+    Relation,
+    Variable,
+    children,
+    map_children,
+    number,
+    variables,
+)
+from theorycheck.laws.expectations import ANY_LAW, STATISTICS, Expectations, worded
+from theorycheck.laws.reading import PARAMETERS
 from theorycheck.prover.deciding import decide
 
 
 @dataclass(frozen=True, kw_only=True)
 class MomentClaim(AlgebraicClaim):
-    """With `law`, the relation may say `kurtosis`; with `laws`, it says `kurtosis(X + Y)`.
+    """With one law, the relation may say `kurtosis`; with `laws`, it says `kurtosis(X + Y)`.
 
     A law may have variables as parameters. The law "any" stands for every law with a variance
     above 0 and a finite fourth moment.
@@ -29,31 +43,93 @@ class MomentClaim(AlgebraicClaim):
     laws: Mapping[str, str] = field(default_factory=dict)
 
     def check(self, context: Context) -> Outcome:
-        shorthand = {name: f"{name}(X)" for name in STATISTICS} if self.law else {}
-        definitions = Definitions({**shorthand, **self.where})
-        laws = {name: definitions.term(text) for name, text in self._laws.items()}
-        algebra = Expectations(laws)
-        typed = [link for text in self.given for link in definitions.chain(text)]
+        statement = self.statement()
+        outcome = self._expanded(statement)
+        evidence = replace(
+            outcome.evidence,
+            summary=worded(outcome.evidence.summary),
+            steps=list(map(worded, outcome.evidence.steps)),
+        )
+        return statement.listed_in(replace(outcome, evidence=evidence))
+
+    def statement(self) -> Statement:
+        if self.law and "X" in self.laws:
+            raise FaultError(("laws", "X"), "X is also the variable of law", "rename it")
+        laws = self._law_trees()
+        parameters = names_of(_parameters(laws.values()))
+        shorthand = self._shorthand(parameters)
+        definitions = Definitions(self.where, shorthand)
+        # With `laws`, a definition or a parameter may take the name of a figure.
+        taken = {*self.where, *parameters} if not self.law else set(STATISTICS) - shorthand.keys()
+        scope = definitions.scope([ANY_LAW.name], [n for n in STATISTICS if n not in taken])
+        for name in laws:
+            with under("laws", name):
+                scope.declare(name, Role.RANDOM)
+        links = definitions.chain(self.relation)
+        given = [link for text in self.given for link in definitions.chain(text)]
+        parts = [*links, *given]
+        if ANY_LAW.name in names_of(parts):
+            raise InputError("any is a law with no name", 'name it, as in laws = { X = "any" }')
+        parameters |= names_of(_parameters(parts))
+        statement = resolved(
+            definitions, scope, links, given, self.integers, laws=laws.values(), meant=parameters
+        )
+        free = {*statement.free} - {ANY_LAW.name}
+        for index in sorted(indices_of(parts) & {*laws, *names_of(laws.values())}):
+            raise InputError(
+                f"the laws use {shorten(index)}, the index of a sum", "rename the index"
+            )
+        stated = names_of(map(_outside_moments, _sides(statement.given)))
+        unstated = free - stated - parameters - {*statement.integers}
+        for name in sorted(unstated & {*scope.named(Role.FIGURE)}):
+            raise InputError(
+                f"{name} does not say of what", f"write {name}({min(laws, default='X')})"
+            )
+        _refuse_lawless(parts, laws, unstated)
+        return replace(statement, free=tuple(sorted(free)))
+
+    def _law_trees(self) -> dict[str, Formula]:
+        own = {
+            name: Call(name, (Variable("X"),)) for name in STATISTICS if self.law and name != "sd"
+        }
+        definitions = Definitions(self.where, own)
+        return {name: definitions.term(text) for name, text in self._laws.items()}
+
+    def _shorthand(self, parameters: frozenset[str]) -> dict[str, Formula]:
+        """The figures of the only law, but for those that name a parameter of it."""
+        if not (self.law or len(self.laws) == 1):
+            return {}
+        only = Variable(next(iter(self._laws)))
+        typed = set(re.findall(r"\w+", " ".join(self._laws.values()))) & {"sd"}
+        return {
+            name: Call(name, (only,)) for name in STATISTICS if name not in {*parameters, *typed}
+        }
+
+    def _expanded(self, statement: Statement) -> Outcome:
+        algebra = Expectations(self._law_trees())
+        typed, integers = statement.given, statement.integers
         given = [*map(algebra.rewrite, typed), *algebra.facts]
-        links = [algebra.rewrite(link) for link in definitions.chain(self.relation)]
+        links = list(map(algebra.rewrite, statement.links))
         # A hypothesis about a moment cannot show that the moment exists.
         plain = [link for link in given if link in typed or link in algebra.facts]
 
         for condition in dict.fromkeys(algebra.conditions):
-            defined = decide([condition], plain, integers=self.integers, timeout=self.timeout)
+            defined = decide([condition], plain, integers=integers, timeout=self.timeout)
             if defined.verdict != Verdict.PROVED:
                 why = f"fails{at(defined.witness or {})}" if defined.witness else "is not shown"
                 return undecided(
                     f"The moments are defined only if `{text_of(condition)}`, which {why}. "
                     "Add it as a hypothesis."
                 )
-        outcome = outcome_of(decide(links, given, integers=self.integers, timeout=self.timeout))
-        values = {text: text_of(value) for text, value in algebra.values.items()}
+        outcome = outcome_of(decide(links, given, integers=integers, timeout=self.timeout))
+        values = {text: worded(text_of(value)) for text, value in algebra.values.items()}
         evidence = replace(
-            outcome.evidence, steps=[*algebra.steps, *outcome.evidence.steps], figures=values
+            outcome.evidence,
+            steps=[*dict.fromkeys(algebra.steps), *outcome.evidence.steps],
+            figures=values,
         )
         if outcome.verdict == Verdict.REFUTED:
-            witness = _with_laws(evidence.witness, laws)
+            witness = algebra.with_laws(evidence.witness)
             evidence = replace(evidence, witness=witness, summary=_truth(algebra.values, witness))
         return Outcome(outcome.verdict, evidence, trusted(algebra.trusts, outcome.trusts))
 
@@ -72,13 +148,46 @@ class MomentClaim(AlgebraicClaim):
         return {"X": self.law, **self.laws} if self.law else self.laws
 
 
-def _with_laws(point: Mapping[str, str], laws: Mapping[str, Formula]) -> dict[str, str]:
-    """The witness, with a real law in place of the bare moments of each free one."""
-    witness = dict(point)
-    for name in (name for name, law in laws.items() if law == ANY_LAW):
-        moments = (witness.pop(f"{part}_{name}", "0") for part in ("mu", "sigma", "gamma", "kappa"))
-        witness[name] = law_with_moments(*(to_sympy(formula(text)) for text in moments))
-    return witness
+def _parameters(parts: Iterable[Part]) -> Iterator[Formula]:
+    """The arguments that can only be numbers."""
+    for part in subtrees(parts):
+        if isinstance(part, Call) and part.name in (*PARAMETERS, "average"):
+            names = PARAMETERS.get(part.name, ("term", "count"))
+            arguments = [*zip(names, part.arguments, strict=False), *part.keywords]
+            yield from (value for name, value in arguments if name not in ("laws", "term"))
+
+
+def _sides(links: Iterable[Relation]) -> list[Formula]:
+    return [side for link in links for side in (link.left, link.right)]
+
+
+def _outside_moments(node: Formula) -> Formula:
+    is_moment = isinstance(node, Call) and node.name in STATISTICS
+    return number(0) if is_moment else map_children(node, _outside_moments)
+
+
+def _refuse_lawless(parts: Sequence[Part], laws: Mapping[str, Formula], unstated: set[str]) -> None:
+    """A random variable whose law was forgotten would be taken for a number."""
+    calls = (
+        p for p in subtrees(parts) if isinstance(p, Call) and p.name in (*STATISTICS, "average")
+    )
+    for inside in [
+        *laws.values(),
+        *(argument for call in calls for argument in children(call)[:1]),
+    ]:
+        has_law = variables(inside) & {*laws, ANY_LAW.name} or any(
+            isinstance(part, Call) and part.name in PARAMETERS for part in subtrees([inside])
+        )
+        for name in sorted(variables(inside) & unstated):
+            if not has_law or (name[0].isupper() and name[0].isascii() and not _is_greek(name)):
+                raise InputError(
+                    f"{shorten(name)} stands in a moment, but has no law",
+                    fix="give it one under laws or, if it is a number, a hypothesis under given",
+                )
+
+
+def _is_greek(name: str) -> bool:
+    return re.split(r"[_\d]", name)[0] in GREEK
 
 
 def _truth(values: Mapping[str, Formula], witness: Mapping[str, str]) -> str:

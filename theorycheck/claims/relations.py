@@ -7,8 +7,10 @@ from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome, trusted
+from theorycheck.claims.statements import Statement, resolved
 from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
+from theorycheck.formulas.scopes import Scope
 from theorycheck.formulas.tree import COMPARISONS, Relation
 from theorycheck.prover.deciding import Decision, decide
 
@@ -26,15 +28,31 @@ class AlgebraicClaim(Claim):
     def definitions(self) -> Definitions:
         return Definitions(self.where)
 
+    def statement(self) -> Statement:
+        """Raises InputError if a name has two meanings, or is surely a slip. Computes nothing."""
+        definitions = self.definitions
+        links, given = self._claimed(definitions), definitions.relations(*self.given)
+        return resolved(definitions, self._scope(definitions), links, given, self.integers)
+
+    def _claimed(self, definitions: Definitions) -> list[Relation]:
+        return []
+
+    def _scope(self, definitions: Definitions) -> Scope:
+        return definitions.scope()
+
     def decide(
         self,
         links: Sequence[Relation],
         also_given: Sequence[Relation] = (),
         name_unused: bool = False,
     ) -> Decision:
-        given = [*self.definitions.relations(*self.given), *also_given]
+        statement = self.statement()
         return decide(
-            links, given, integers=self.integers, timeout=self.timeout, name_unused=name_unused
+            links,
+            [*statement.given, *also_given],
+            integers=statement.integers,
+            timeout=self.timeout,
+            name_unused=name_unused,
         )
 
     def setting(self, *texts: str) -> list[str]:
@@ -49,8 +67,11 @@ class RelationClaim(AlgebraicClaim):
     relation: str
 
     def check(self, context: Context) -> Outcome:
-        links = self.definitions.relations(self.relation)
-        return outcome_of(self.decide(links, name_unused=True))
+        statement = self.statement()
+        return statement.listed_in(outcome_of(self.decide(statement.links, name_unused=True)))
+
+    def _claimed(self, definitions: Definitions) -> list[Relation]:
+        return definitions.relations(self.relation)
 
     def formal(self) -> Sequence[str]:
         return [f"`{self.relation}`", *self.setting(self.relation)]
@@ -63,6 +84,12 @@ class ChainClaim(AlgebraicClaim):
     steps: Sequence[str]
 
     def check(self, context: Context) -> Outcome:
+        return self.statement().listed_in(self._step_by_step())
+
+    def _claimed(self, definitions: Definitions) -> list[Relation]:
+        return definitions.relations(*self._links())
+
+    def _step_by_step(self) -> Outcome:
         lines, trusts, first_open = list[str](), list[Sequence[str]](), None
         links = self._links()
         for position, link in enumerate(links, 1):

@@ -23,7 +23,6 @@ from theorycheck.concentration.reals import (
 from theorycheck.concentration.sampling import draw
 from theorycheck.concentration.settings import (
     Entry,
-    distinct,
     listed,
     read_rationals,
     read_settings,
@@ -31,6 +30,7 @@ from theorycheck.concentration.settings import (
 from theorycheck.concentration.statistics import DRAW, Sample, in_statistics
 from theorycheck.core.counts import whole_number
 from theorycheck.core.verdicts import Verdict
+from theorycheck.formulas.scopes import Role
 from theorycheck.formulas.tree import Relation
 from theorycheck.laws.reading import law_of
 
@@ -56,10 +56,10 @@ class SampleClaim(Claim):
         return Verdict.SUPPORTED
 
     def check(self, context: Context) -> Outcome:
-        definitions, names = (
-            Definitions(self.where),
-            distinct([*self.values, "n"], [DRAW], self.where),
-        )
+        definitions, names = Definitions(self.where), [*self.values, "n"]
+        scope = definitions.scope(own=["n", DRAW])
+        for name in self.values:
+            scope.declare(name, Role.LISTED)
         links = [
             (
                 text,

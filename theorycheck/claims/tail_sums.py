@@ -13,7 +13,6 @@ from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table, trusted,
 from theorycheck.claims.tail_evidence import in_case
 from theorycheck.claims.tails import DeviationClaim
 from theorycheck.concentration.bounds import (
-    DRAW,
     Case,
     Deviation,
     Hypotheses,
@@ -23,7 +22,7 @@ from theorycheck.concentration.bounds import (
 )
 from theorycheck.concentration.populations import FIGURES, Population
 from theorycheck.concentration.reals import Real, UnsettledError, shown, working_precision
-from theorycheck.concentration.settings import distinct, read_settings
+from theorycheck.concentration.settings import read_settings
 from theorycheck.concentration.totals import UNCOUNTED, certain_when, sum_up_to, tails_up_to
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError
@@ -66,7 +65,7 @@ class TailSumClaim(DeviationClaim):
         definitions = Definitions(self.where)
         horizon = whole_number("the horizon", self.horizon, 1, _LONGEST_HORIZON)
         own = [self.for_some, *self.against] if self.for_some else self.values
-        names = distinct(["n", *own], [*FIGURES, DRAW], self.where)
+        names = self._declared(["n"], values=own)
         event, given = self._event(definitions, names), self._hypotheses(definitions, names)
         total, each = (in_figures(definitions.term(t), names) for t in (self.total, self.each))
         with working_precision():

@@ -1,12 +1,13 @@
 """Claims about the chance that an estimator is far from its target."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
+from theorycheck.claims.files.faults import FaultError, under
 from theorycheck.claims.tail_evidence import outcome_of_survey
 from theorycheck.concentration.bounds import (
     DRAW,
@@ -20,11 +21,12 @@ from theorycheck.concentration.bounds import (
 from theorycheck.concentration.families import class_families, ranged_family
 from theorycheck.concentration.populations import FIGURES
 from theorycheck.concentration.reals import working_precision
-from theorycheck.concentration.settings import Entry, distinct, listed, read_ranges, read_settings
+from theorycheck.concentration.settings import Entry, listed, read_ranges, read_settings
 from theorycheck.concentration.survey import Budget, Survey
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.reading import checked
+from theorycheck.formulas.scopes import Role
 from theorycheck.formulas.tree import Formula, Relation, variables
 from theorycheck.laws.classes import class_of
 from theorycheck.laws.reading import law_of
@@ -54,6 +56,15 @@ class DeviationClaim(Claim):
     @property
     def verdict_if_true(self) -> Verdict:
         return Verdict.SUPPORTED
+
+    def _declared(self, own: Collection[str], **keys: Iterable[str]) -> set[str]:
+        """The variables: the kind's own, and those under each key. None may have two meanings."""
+        scope = Definitions(self.where).scope([*own, DRAW], FIGURES)
+        for key, names in keys.items():
+            for name in names:
+                with under(key, name):
+                    scope.declare(name, Role.LISTED)
+        return {*own, *scope.named(Role.LISTED)}
 
     def _event(self, definitions: Definitions, names: Collection[str]) -> Deviation:
         def read(text: str) -> Formula:
@@ -119,7 +130,7 @@ class TailClaim(DeviationClaim):
         definitions, lists = Definitions(self.where), self._lists()
         with working_precision():
             ranges = read_ranges(self.ranges, definitions.formula)
-            names = distinct([*lists, *ranges], [*FIGURES, DRAW], self.where)
+            names = self.names()
             bound = TailBound(
                 self._event(definitions, names),
                 in_figures(definitions.term(self.probability), names),
@@ -153,10 +164,15 @@ class TailClaim(DeviationClaim):
             ),
         ]
 
+    def names(self) -> set[str]:
+        own = [name for name in self._lists() if name not in self.values]
+        return self._declared(own, values=self.values, ranges=self.ranges)
+
     def _lists(self) -> dict[str, Sequence[Entry]]:
         """Each variable's values, in the order in which they are chosen."""
         if repeated := sorted({"n", "delta"} & self.values.keys()):
-            raise InputError(f"values cannot set {repeated[0]}", "use sizes and deltas")
+            cause = f"values cannot set {repeated[0]}"
+            raise FaultError(("values", repeated[0]), cause, "use sizes and deltas")
         definitions = Definitions(self.where)
         entries = [*self.sizes, *(entry for row in self.values.values() for entry in row)]
         texts = [self.estimator, self.deviation, self.centre, self.of, self.probability]

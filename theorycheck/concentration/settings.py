@@ -1,7 +1,7 @@
 """The values that a claim lists for its variables, as numbers or as formulas."""
 
 import math
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from flint import fmpq
@@ -58,14 +58,6 @@ def read_rationals(name: str, entries: Sequence[Entry], read: Reader) -> list[fm
             fix="give decimals or fractions, below 1e100 in size",
         )
     return numbers
-
-
-def distinct(names: Sequence[str], reserved: Collection[str], defined: Collection[str]) -> set[str]:
-    """The variables, if none is given twice, is reserved, or is also a definition."""
-    for name in names:
-        if names.count(name) > 1 or name in reserved or name in defined:
-            raise InputError(f"the name {shorten(name)} has two meanings", "rename one of them")
-    return set(names)
 
 
 def listed(entries: Sequence[Entry], between: str = ", ") -> str:

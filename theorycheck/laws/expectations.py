@@ -1,14 +1,13 @@
 """Moments of polynomials in independent random variables, with symbolic parameters."""
 
-from collections.abc import Callable, Mapping
-from functools import cache
+import re
+from collections.abc import Mapping
 
 import sympy
-from sympy.utilities.iterables import multiset_partitions
 
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas.calls import bind
-from theorycheck.formulas.parser import parse_chain
+from theorycheck.formulas.parser import parse_chain, parse_term
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.symbolic import from_sympy, to_sympy
@@ -29,21 +28,25 @@ from theorycheck.formulas.tree import (
 from theorycheck.laws.families import FAMILIES
 from theorycheck.laws.integrals import integrated_moment, parameter_symbols
 from theorycheck.laws.parameters import listed
+from theorycheck.laws.polynomials import RandomPolynomials
 from theorycheck.laws.reading import PARAMETERS
 
 ANY_LAW = Variable("any")
 """Every law with a variance above 0 and a finite fourth moment."""
 
-STATISTICS = ("mean", "variance", "skewness", "kurtosis")
+STATISTICS = ("mean", "variance", "sd", "skewness", "kurtosis")
+_OF_ANY_LAW = ("mean", "sd", "skewness", "kurtosis")
+_JOINT = "·"
+"""In every name that is made up here. An identifier may hold it, but no typed name does."""
 _HIGHEST_POWER = 8
 _ZERO, _ONE = number(0), number(1)
 
 
 class Expectations:
-    """Rewrites `mean(...)`, `variance(...)`, `skewness(...)` and `kurtosis(...)` as formulas.
+    """Rewrites `mean(...)` and the other `STATISTICS` as formulas.
 
-    Their argument is a polynomial in the named variables, in laws written in place, and in
-    `average(Y, n)`, the mean of n fresh copies of Y. All of these are independent.
+    Their argument is a polynomial in the named variables and in laws written in place, which are
+    all independent, and in `average(Y, n)`, the mean of Y over a sample of size n.
     """
 
     def __init__(self, laws: Mapping[str, Formula]) -> None:
@@ -55,7 +58,9 @@ class Expectations:
         """Each statistic that was met, by its text."""
         self.steps: list[str] = []
         self.trusts = ["SymPy"]
-        self._moments: dict[sympy.Dummy, Callable[[int], sympy.Expr]] = {}
+        self._random = RandomPolynomials()
+        self._known: dict[tuple[str, sympy.Expr], Formula] = {}
+        self._unknown: list[str] = []
         self._scales: dict[str, sympy.Symbol] = {}
         for name, law in laws.items():
             # It would be read as a fixed number, which has no variance.
@@ -65,10 +70,26 @@ class Expectations:
                     fix="give each law parameters of its own, and add variables in the relation",
                 )
         self._named: dict[str, sympy.Expr] = {}
-        self._named = {
-            name: self._any_law(name) if law == ANY_LAW else self._polynomial(law)
+        self._written: dict[int, tuple[Call, sympy.Expr]] | None = None
+        self._laws = {
+            name: self._any_law(name) if law == ANY_LAW else self._told_apart(law)
             for name, law in laws.items()
         }
+        self._named |= {
+            name: self._random.sealed(self._polynomial(law))
+            for name, law in self._laws.items()
+            if name not in self._named
+        }
+        self._written = {}
+
+    def with_laws(self, point: Mapping[str, str]) -> dict[str, str]:
+        """A witness, with a real law in place of the bare moments of each unknown one."""
+        witness, found = dict(point), {}
+        for name in self._unknown:
+            moments = (witness.pop(f"{figure}{_JOINT}{name}", "0") for figure in _OF_ANY_LAW)
+            found[name] = parse_term(_law_with_moments(*(to_sympy(parse_term(m)) for m in moments)))
+        open_laws = {name: law for name, law in self._laws.items() if variables(law) & found.keys()}
+        return witness | {name: text_of(substitute(law, found)) for name, law in open_laws.items()}
 
     def rewrite(self, link: Relation) -> Relation:
         return Relation(self._formula(link.left), link.operator, self._formula(link.right))
@@ -81,33 +102,25 @@ class Expectations:
     def _without_statistics(self, node: Formula) -> Formula:
         if not (isinstance(node, Call) and node.name in STATISTICS):
             return map_children(node, self._without_statistics)
-        if (text := text_of(node)) not in self.values:
-            polynomial = self._polynomial(bind(node, ["X"])["X"])
-            self.values[text] = from_sympy(sympy.factor(self._statistic(node.name, polynomial)))
-            self.steps.append(f"Expanding gives `{text} == {text_of(self.values[text])}`.")
-        return self.values[text]
+        text, polynomial = text_of(node), self._polynomial(bind(node, ["X"])["X"])
+        if (key := (node.name, polynomial)) not in self._known:
+            self._known[key] = from_sympy(sympy.factor(self._statistic(*key)))
+        value = self.values[text] = self._known[key]
+        if text != worded(text_of(value)):
+            self.steps.append(f"Expanding gives `{text} == {text_of(value)}`.")
+        return value
 
     def _statistic(self, name: str, polynomial: sympy.Expr) -> sympy.Expr:
-        mean = self._expectation(polynomial)
+        mean = self._random.mean(polynomial)
         if name == "mean":
             return mean
         centred = sympy.expand(polynomial - mean)
-        variance = sympy.factor(self._expectation(centred**2))
-        if name == "variance":
-            return variance
+        variance = sympy.factor(self._random.mean(centred**2))
+        if name in ("variance", "sd"):
+            return variance if name == "variance" else sympy.sqrt(variance)
         self.conditions.append(Relation(from_sympy(variance), ">", _ZERO))
         order = 3 if name == "skewness" else 4
-        return self._expectation(centred**order) / variance ** sympy.Rational(order, 2)
-
-    def _expectation(self, polynomial: sympy.Expr) -> sympy.Expr:
-        present = [variable for variable in self._moments if polynomial.has(variable)]
-        if not present:
-            return polynomial
-        total = sympy.S.Zero
-        for powers, coefficient in sympy.Poly(polynomial, *present).terms():
-            pairs = zip(present, powers, strict=True)
-            total += coefficient * sympy.prod(self._moments[v](k) for v, k in pairs if k)
-        return sympy.expand(total)
+        return self._random.mean(centred**order) / variance ** sympy.Rational(order, 2)
 
     def _is_random(self, node: Formula) -> bool:
         match node:
@@ -135,7 +148,7 @@ class Expectations:
             case Call("average"):
                 return self._average(**bind(node, ["term", "count"]))
             case Call(name) if name in PARAMETERS:
-                return self._law(node)
+                return self._drawn(node)
         raise InputError(
             f"{shorten(text_of(node))} is not a polynomial in the random variables",
             fix=f"use sums, products and whole powers up to {_HIGHEST_POWER}",
@@ -148,52 +161,51 @@ class Expectations:
             self.conditions.append(Relation(plain, "==", plain))
         return to_sympy(plain, self._scales)
 
-    def _variable(self, moment: Callable[[int], sympy.Expr]) -> sympy.Dummy:
-        variable = sympy.Dummy(real=True)
-        self._moments[variable] = cache(moment)
-        return variable
+    def _drawn(self, call: Call) -> sympy.Expr:
+        """In a relation, a law that is written once is drawn once, however often a definition
+        brings it in. In the text of a law, each is a draw of its own.
+        """
+        if self._written is None:
+            return self._law(call)
+        if id(call) not in self._written:
+            self._written[id(call)] = call, self._law(call)
+        return self._written[id(call)][1]
 
-    def _any_law(self, name: str) -> sympy.Expr:
-        mean, skewness, kurtosis = (
-            sympy.Symbol(f"{figure}_{name}", real=True) for figure in ("mu", "gamma", "kappa")
+    def _told_apart(self, law: Formula) -> Formula:
+        """Each `any` within a law is an unknown law of its own."""
+        if law == ANY_LAW:
+            return self._any_law(f"any{_JOINT}{len(self._unknown) + 1}")
+        return map_children(law, self._told_apart)
+
+    def _any_law(self, name: str) -> Formula:
+        mean, sd, skewness, kurtosis = (
+            sympy.Symbol(f"{figure}{_JOINT}{name}", real=True, positive=figure == "sd" or None)
+            for figure in _OF_ANY_LAW
         )
-        sd = self._scales[f"sigma_{name}"] = sympy.Symbol(f"sigma_{name}", positive=True)
+        self._scales[sd.name] = sd
+        self._unknown.append(name)
 
         def moment(order: int) -> sympy.Expr:
             if order > 4:
                 raise InputError(f"moment {order} of {name} is needed", "give it a named law")
             return (0, 1, skewness, kurtosis)[order - 1]
 
-        z = self._variable(moment)
-        square = from_sympy(self._expectation((z**2 - skewness * z - 1) ** 2))
+        z = self._random.variable(moment)
+        square = from_sympy(self._random.mean((z**2 - skewness * z - 1) ** 2))
         self.facts += [Relation(Variable(sd.name), ">", _ZERO), Relation(square, ">=", _ZERO)]
         self.steps.append(
             f"Write `{name} == {mean} + {sd}*Z` with `Z` standardised. A square has no negative "
             f"mean, so `mean((Z^2 - {skewness}*Z - 1)^2) == {text_of(square)} >= 0`."
         )
-        return mean + sd * z
+        self._named[name] = mean + sd * z
+        return Variable(name)
 
     def _average(self, term: Formula, count: Formula) -> sympy.Expr:
         self.conditions += [
             Relation(self._formula(count), ">=", _ONE),
             Relation(self._formula(count), "==", Call("floor", (self._formula(count),))),
         ]
-        n, one_copy = self._scalar(count), self._polynomial(term)
-
-        def moment(order: int) -> sympy.Expr:
-            # In the expanded power of a sum, group the factors by which indices coincide.
-            return (
-                sympy.Add(
-                    *(
-                        sympy.prod(n - used for used in range(len(groups)))
-                        * sympy.prod(self._expectation(one_copy ** len(group)) for group in groups)
-                        for groups in multiset_partitions(list(range(order)))
-                    )
-                )
-                / n**order
-            )
-
-        return self._variable(moment)
+        return self._random.average(self._polynomial(term), self._scalar(count))
 
     def _law(self, call: Call) -> sympy.Expr:
         arguments = bind(call, PARAMETERS[call.name])
@@ -213,7 +225,9 @@ class Expectations:
         self.conditions += [Relation(self._formula(chance), ">=", _ZERO) for chance in chances]
         self.conditions.append(Relation(from_sympy(sympy.Add(*weights)), "==", _ONE))
         pairs = list(zip(parts, weights, strict=True))
-        return self._variable(lambda k: sum(w * self._expectation(x**k) for x, w in pairs))
+        return self._random.variable(
+            lambda k: sum(w * self._random.mean(x**k) for x, w in pairs), parts
+        )
 
     def _family(self, call: Call, arguments: Mapping[str, Formula]) -> sympy.Expr:
         family, symbols = FAMILIES[call.name], parameter_symbols(call.name)
@@ -239,10 +253,17 @@ class Expectations:
             )
             return value
 
-        return self._variable(moment)
+        return self._random.variable(moment)
 
 
-def law_with_moments(
+def worded(text: str) -> str:
+    """With each made-up name as a reader would write it: sd(X), or sd(any(1))."""
+    while (plainer := re.sub(rf"(\w+){_JOINT}([\w{_JOINT}]+)", r"\1(\2)", text)) != text:
+        text = plainer
+    return text
+
+
+def _law_with_moments(
     mean: sympy.Expr, sd: sympy.Expr, skewness: sympy.Expr, kurtosis: sympy.Expr
 ) -> str:
     """A law of at most three values with these moments. Needs kurtosis >= 1 + skewness^2."""

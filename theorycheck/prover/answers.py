@@ -1,6 +1,6 @@
 """What the prover is asked, and what it answers."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from theorycheck.core.display import Displayed
@@ -39,6 +39,8 @@ class Decision(Displayed):
     """Hypotheses that can all be dropped together."""
     undefined_at: dict[str, str] | None = None
     """A point that the hypotheses allow, at which the relation has no meaning."""
+    free_variables: tuple[str, ...] = field(default=(), kw_only=True)
+    """The names that stand for any value that the hypotheses allow."""
 
     def to_json(self) -> Any:
         return plain(asdict(self))
@@ -48,6 +50,8 @@ class Decision(Displayed):
         for step in self.steps:
             label = step.partition(" ")[0]
             lines.append("  " * (label.count(".") if label[:1].isdigit() else 1) + step)
+        if self.free_variables:
+            lines.append(f"free variables: {', '.join(self.free_variables)}")
         if self.unused:
             lines.append(f"not needed: {', '.join(self.unused)}")
         if self.trusts:

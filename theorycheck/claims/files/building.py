@@ -10,6 +10,7 @@ from theorycheck.claims.files.faults import FaultError, under
 from theorycheck.claims.files.kinds import field_values
 from theorycheck.claims.files.syntax import FORMULA_FIELDS, check_syntax, texts_in
 from theorycheck.claims.files.values import keys_of
+from theorycheck.claims.relations import AlgebraicClaim
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.formulas.parser import parse_term
 from theorycheck.formulas.pasted.rewriting import Pasting, names_in, plain_text
@@ -102,7 +103,9 @@ def _check_names(claim: Claim) -> None:
     """A misspelt name would change the claim: an integer would stay real, and be refuted."""
     naming = {f: v for f, v in vars(claim).items() if f in ("integers", "variable", "constant")}
     others = {field: value for field, value in vars(claim).items() if field not in naming}
-    used = {name for text in _formula_texts(others) for name in names_in(text)}
+    used = {name for text in _formula_texts(others) for name in names_in(text)} - {*CONSTANTS}
+    if isinstance(claim, AlgebraicClaim):
+        used |= {*claim.where}
     for path, name in texts_in(naming):
         if name not in used:
             fix = suggest(name, used) if used else "remove it"

@@ -6,7 +6,7 @@ from fractions import Fraction
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.files.faults import FaultError, KeyPath, under
 from theorycheck.claims.klinf_bounds import KlInfClaim
-from theorycheck.claims.klinf_formulas import ClosedFormClaim
+from theorycheck.claims.klinf_formulas import PARAMETERS, ClosedFormClaim
 from theorycheck.claims.regret import Instance, RegretClaim
 from theorycheck.claims.relations import ChainClaim
 from theorycheck.claims.tails import TailClaim
@@ -20,6 +20,7 @@ from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.engines.instance import check_rewards
 from theorycheck.engines.simulation import LONGEST_HORIZON
 from theorycheck.formulas.printing import text_of
+from theorycheck.formulas.scopes import Role, subtrees
 from theorycheck.formulas.tree import (
     COMPARISONS,
     Call,
@@ -55,7 +56,11 @@ def check_chain(claim: ChainClaim) -> None:
 
 
 def check_regret(claim: RegretClaim) -> None:
-    _refuse_redefining(claim.where, RESERVED)
+    scope = Definitions(claim.where).scope(own=RESERVED)
+    for key in ("thresholds", "ranges"):
+        for name in getattr(claim, key, ()):
+            with under(key, name):
+                scope.declare(name, Role.LISTED)
     with under("horizon"):
         horizon = whole_number("it", claim.horizon, 1, LONGEST_HORIZON)
     with under("start"):
@@ -85,7 +90,7 @@ def check_regret(claim: RegretClaim) -> None:
 
 
 def check_tail(claim: TailClaim) -> None:
-    _refuse_redefining(claim.where, ("n", *claim.values, *claim.ranges))
+    claim.names()
     definitions = Definitions(claim.where)
     if not (claim.laws or claim.law_class):
         raise FaultError(("laws",), "there is no law", 'give laws = ["normal(0, 1)"], or law_class')
@@ -100,8 +105,6 @@ def check_tail(claim: TailClaim) -> None:
         (("sizes",), "n", claim.sizes),
     ]:
         with under(*path), working_precision():
-            if name in lists:
-                raise InputError(f"values cannot set {name}", "use sizes and deltas")
             lists[name] = entries
             read_settings(lists, definitions.formula)
     _check_ranged_laws(claim, ((("laws", place), law) for place, law in enumerate(claim.laws)))
@@ -123,7 +126,11 @@ def check_tail(claim: TailClaim) -> None:
 
 def check_klinf(claim: KlInfClaim) -> None:
     definitions, names = Definitions(claim.where), [*_OF_A_LAW, *claim.grid]
-    _refuse_redefining(claim.where, (*names, "gap", "target", "klinf"))
+    built = _OF_A_CONSTRUCTION if claim.construction else ()
+    scope = definitions.scope(own=[*_OF_A_LAW, "gap", "target", "klinf", *built])
+    for name in claim.grid:
+        with under("grid", name):
+            scope.declare(name, Role.LISTED)
     if not (claim.laws and (claim.gaps or claim.targets)):
         key = "gaps" if claim.laws else "laws"
         raise FaultError((key,), "there is nothing to test", "give laws, and gaps or targets")
@@ -140,7 +147,7 @@ def check_klinf(claim: KlInfClaim) -> None:
         if isinstance(written := definitions.term(claim.law_class), Call):
             _require_known(written, names)
             _require_class(written)
-    found = [*names, "klinf", *(_OF_A_CONSTRUCTION if claim.construction else ())]
+    found = [*names, "klinf", *built]
     relations = {"given": claim.given, "relation": [claim.relation], "also": claim.also}
     for key, texts in relations.items():
         with under(key):
@@ -149,10 +156,7 @@ def check_klinf(claim: KlInfClaim) -> None:
 
 
 def check_closed_form(claim: ClosedFormClaim) -> None:
-    _refuse_redefining(claim.where, ("klinf", "mean", "sd", "gap"))
-    with under("law_class"):
-        if read_class(claim.law_class).name not in ("bernoulli", "normal", "uniform"):
-            raise InputError("KL-inf over this class has no closed form", "give laws and gaps")
+    Definitions(claim.where).scope(own=("klinf", *PARAMETERS))
 
 
 def _require_class(node: Call) -> None:
@@ -162,12 +166,6 @@ def _require_class(node: Call) -> None:
     except InputError as error:
         if error.cause.startswith("there is no class"):
             raise
-
-
-def _refuse_redefining(where: Mapping[str, str], reserved: Collection[str]) -> None:
-    for name in (name for name in where if name in reserved):
-        cause = f"{shorten(name)} has a meaning of its own in this claim"
-        raise FaultError(("where", name), cause, "rename the definition")
 
 
 def _check_ranged_laws(
@@ -216,11 +214,27 @@ def _check_bound(claim: RegretClaim, bandit: Bandit, policy: Policy) -> None:
                 return  # on this instance the bound is never worked out
     with under("regret"):
         _require_known(bound.per_arm, known)
+        _refuse_summing_over(bound.per_arm, policy.arguments)
     for name, conditions in bound.thresholds.items():
         with under("thresholds", name):
+            if name in policy.arguments:
+                raise InputError(f"{shorten(name)} is an argument of the policy", "rename it")
             for link in conditions:
                 _require_known(link, known)
         known.add(name)
+
+
+def _refuse_summing_over(bound: Formula, arguments: Mapping[str, Formula]) -> None:
+    """A function of the round is taken at n, which a sum over rounds would not expect."""
+    for part in subtrees([bound]):
+        match part:
+            case Call("sum", (term, Variable(index), *_)):
+                for name in sorted(variables(term) & arguments.keys()):
+                    if index in variables(arguments[name]):
+                        raise InputError(
+                            f"{name} may be taken at n, or at the index {index} of the sum",
+                            fix="write out its formula in the sum",
+                        )
 
 
 def _require_known(node: Formula | Relation, known: Collection[str]) -> None:

@@ -12,7 +12,7 @@ from theorycheck.claims.klinf_bounds import KlInfClaim
 from theorycheck.claims.klinf_formulas import ClosedFormClaim
 from theorycheck.claims.moments import MomentClaim
 from theorycheck.claims.regret import RegretClaim
-from theorycheck.claims.relations import ChainClaim
+from theorycheck.claims.relations import AlgebraicClaim, ChainClaim
 from theorycheck.claims.tails import TailClaim
 from theorycheck.claims.worst_case import WorstCaseClaim
 from theorycheck.formulas.calls import bind, known_call
@@ -138,3 +138,5 @@ def check_syntax(claim: Claim) -> None:
     if check := _AS_A_WHOLE.get(type(claim)):
         check(claim)
     claim.formal()
+    if isinstance(claim, AlgebraicClaim):
+        claim.statement()

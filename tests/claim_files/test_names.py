@@ -1,0 +1,153 @@
+"""Each name has one meaning. A row is a claim, with its verdict or some words of its refusal."""
+
+import json
+
+import pytest
+
+import theorycheck
+from theorycheck import InputError
+
+NORMAL = 'laws = { X = "normal(0, 1)" }\n'
+SAMPLE = NORMAL + 'given = ["n >= 1"]\nintegers = ["n"]\n'
+TAIL = 'deviation = "sd/sqrt(n*delta)"\nlaws = ["normal(0, 2)"]\n'
+KLINF = 'laws = ["bernoulli(0.3)"]\nlaw_class = "bernoulli"\ngaps = [0.1]\nrelation = "klinf > 0"\n'
+REGRET = 'policy = "r_ucb(log(t))"\ninstances = [["constant(1)", "constant(0)"]]\n'
+
+
+@pytest.fixture
+def result(write):
+    def result(keys):
+        return theorycheck.run(write(f'format = 1\n[[claim]]\nid = "c"\n{keys}\n'))["c"]
+
+    return result
+
+
+@pytest.mark.parametrize(
+    ("setting", "true", "false"),
+    [
+        ('law = "normal(0, 2)"', "sd == 2", "sd == 4"),
+        ('laws = { Y = "normal(1, 2)" }', "sd(3*Y) == 3*sd == 6*mean", "variance == 2"),
+        ('law = "uniform(0, sd)"\ngiven = "sd > 0"', "mean == sd/2", "variance == sd^2"),
+        ('law = "normal(0, 2)"\nwhere.sd = "sqrt(variance)"', "sd == 2", "sd == 1"),
+        ('law = "any"\ngiven = "var == variance"', "var > 0", "var > 1"),
+        ('law = "any"\ngiven = "C > 0"', "sd(C*X) == C*sd", "sd(C*X) == sd"),
+        ('law = "any"\nintegers = "mean"', "mean^2 >= mean", "mean^2 > mean"),
+        ('law = "any"', "variance(X + mu_X) == sd^2", "mean == mu_X"),
+        ('law = "any - any"', "variance > 0", "mean == 0"),
+        (NORMAL + 'where.Z = "X + normal(0, 1)"', "mean(Z*Z) == 2", "mean(Z*Z) == 1"),
+        (
+            'laws = { X = "L", Y = "L" }\nwhere.L = "normal(0, 1)"',
+            "mean(X*Y) == 0",
+            "mean(X*Y) == 1",
+        ),
+        (
+            SAMPLE + 'where.S = "average((X - average(X, n))^2, n)"',
+            "variance(S) == 2*(n - 1)/n^2",
+            "mean(S) == 1 + 1/n",
+        ),
+        (
+            SAMPLE,
+            "variance(average(average(X, 2), n)) == 1/(2*n)",
+            "variance(average(X, n) - average(X, n)) == 2/n",
+        ),
+        ('law_class = "bernoulli"', "klinf == kl(mean, target)", "klinf == kl(target, mean)"),
+        ('law_class = "bernoulli"', "kurtosis == 1 + skewness^2", "variance < 1/4"),
+        ('law_class = "normal(2)"', "klinf == gap^2/(2*variance)", "variance == 2"),
+        ('law_class = "normal(1)"', "sd == 1", "target == mean"),
+        ('where.m = "n/2"\nintegers = "m"', "m*(m - 1) >= 0", "m*(m - 2) >= 0"),
+        ('where.m = "n"\nintegers = "m"', "n*(n - 1) >= 0", "n >= 0"),
+        ('where.t = "s"', "sum(s*t, t, 1, 3) == 6*t", "sum(s*t, t, 1, 3) == 14"),
+        ('where.f = "t^2"', "sum(f, t, 1, 3) == 14", "sum(f, t, 1, 3) == 6"),
+    ],
+)
+def test_a_plain_meaning_gets_its_verdict(result, setting, true, false):
+    verdicts = [result(f'{setting}\nrelation = "{text}"').verdict for text in (true, false)]
+    assert verdicts == ["proved", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ('law = "any"\nrelation = "varaince > 0"', "write variance"),
+        ('law = "any"\nrelation = "variance <= 1"\ngiven = "std <= 1"', "write sd"),
+        ('law_class = "normal"\nrelation = "kl_inf >= 0"', "write klinf"),
+        ('law_class = "normal"\nrelation = "traget > mean"', "write target"),
+        ('laws = { X = "any", Y = "any" }\nrelation = "variance > 0"', "of what"),
+        ('relation = "mean(x^2) == mean(x)^2"', "x stands in a moment"),
+        (NORMAL + 'relation = "sd(X + Z_1) == 1"\ngiven = "mean(Z_1) == 0"', "Z_1 stands"),
+        ('law = "normal(0, 1) + Z"\nrelation = "sd == 1"', "Z stands"),
+        ('relation = "variance(any) == variance(any)"', "no name"),
+        ('laws = { pi = "any" }\nrelation = "sd(pi) == 0"', "two meanings"),
+        ('laws = { any = "any" }\nrelation = "1 > 0"', "two meanings"),
+        (NORMAL + 'where.X = "1"\nrelation = "sd(X) == 0"', "two meanings"),
+        (NORMAL + 'law = "any"\nrelation = "sd == 1"', "also the variable"),
+        (NORMAL + 'integers = "X"\nrelation = "sd(X) == 1"', "a random variable"),
+        ('law = "any"\nwhere.variance = "1"\nrelation = "variance == 1"', "two meanings"),
+        ('law = "normal(t, 1)"\nrelation = "sum(mean(X), t, 1, 3) == 6"', "index of a sum"),
+        ('law_class = "normal"\nwhere.target = "1"\nrelation = "target == 1"', "two meanings"),
+        ('where.c = "t"\nrelation = "sum(c, t, 1, 3) == 3*c"', "may be the index"),
+        ('where = { t = "2", f = "t" }\nrelation = "sum(f, t, 1, 3) == 6"', "may be the index"),
+        ('where.x = "y"\nrelation = "diff(x*y, x) == y"', "variable of a derivative"),
+        ('where.n = "5"\nfunction = "1/n"\nlimit = "0"', "two meanings"),
+        ('function = "n"\nlimit = "2*n"', "cannot depend on n"),
+        ('function = "1/t"\nlimit = "0"\ngiven = "n > 0"', "no n to grow"),
+        ('where.c = "1"\nrelation = "x <= c"\nconstant = "c"\nleast = "1"', "two meanings"),
+        ('relation = "E*(E - 1) < 0"\nintegers = "E"', "E is a constant"),
+        ('relation = "log(e) == 1"', "write E"),
+        (TAIL + 'where.sd = "1"', "two meanings"),
+        (TAIL + "values.pi = [1]", "two meanings"),
+        (KLINF + "grid.gap = [1]", "two meanings"),
+        (KLINF + "grid.E = [1]", "two meanings"),
+        (REGRET + 'regret = "n"\nthresholds.gap = ["t > 3"]', "two meanings"),
+        (REGRET + 'regret = "sum(f, t, 1, n)"', "at the index t"),
+    ],
+)
+def test_a_slip_or_a_second_meaning_is_refused(result, keys, words):
+    with pytest.raises(InputError, match=words):
+        result(keys)
+
+
+@pytest.mark.parametrize(
+    "inside",
+    [
+        "X - average(X, n)",
+        "average(X, n) - average(X, 2*n)",
+        "average(average(X, n), n)",
+        "X*mixture([X, constant(0)], [1/2, 1/2])",
+    ],
+)
+def test_draws_that_may_be_shared_decide_nothing(result, inside):
+    found = result(f'{SAMPLE}relation = "variance({inside}) >= 0"')
+    assert found.verdict == "undecided"
+    assert " may be " in found.evidence.summary
+
+
+def test_the_witness_gives_each_unknown_law_in_its_place(result):
+    found = result('laws = { X = "any + 1", Y = "2*any" }\nrelation = "variance(X) <= variance(Y)"')
+    x, y = (theorycheck.law(found.evidence.witness[name]) for name in "XY")
+    assert x.variance > y.variance
+
+
+@pytest.mark.parametrize(
+    ("keys", "free"),
+    [
+        ('relation = "sum(f, t, 1, 2) >= E*b"\nwhere.f = "a*t"', ["a", "b"]),
+        ('steps = ["x^2", ">= -y^2"]', ["x", "y"]),
+        ('function = "a/n"\nlimit = "0"', ["a"]),
+        ('relation = "2*x <= c + x^2"\nconstant = "c"\nleast = "1"', ["x"]),
+        ('laws = { X = "any", Y = "normal(m, 1)" }\nrelation = "sd(X + c) > 0"', ["c", "m"]),
+        ('law_class = "normal(2)"\nrelation = "klinf >= Delta"', ["Delta", "gap"]),
+    ],
+)
+def test_a_result_lists_its_free_variables(result, keys, free):
+    assert list(result(keys).evidence.free_variables) == free
+
+
+def test_prove_lists_its_free_variables(cli):
+    assert "free variables: x, y\n" in cli("prove", "x^2 + y^2 >= -pi").out
+    assert json.loads(cli("prove", "a/n", "--limit", "n", "--json").out)["free_variables"] == ["a"]
+
+
+@pytest.mark.parametrize("name", ["E", "log", "2"])
+def test_prove_takes_only_variables_for_integers(cli, name):
+    assert "to be an integer" in cli("prove", "log(E*x) > 2", "--integer", name).error

@@ -1,0 +1,141 @@
+"""What each name of a statement stands for. A name has one meaning, and the rest are free."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from difflib import get_close_matches
+from enum import StrEnum
+
+from theorycheck.core.errors import InputError, shorten, suggest
+from theorycheck.formulas.tree import (
+    CONSTANTS,
+    Binary,
+    Call,
+    Formula,
+    Number,
+    Relation,
+    Variable,
+    variables,
+    walk,
+)
+
+Part = Formula | Relation
+
+_OTHER_SPELLINGS = {
+    "var": "variance",
+    "std": "sd",
+    "stdev": "sd",
+    "stddev": "sd",
+    "skew": "skewness",
+    "kurt": "kurtosis",
+    "avg": "mean",
+    "kinf": "klinf",
+}
+_MISSPELT_CONSTANTS = {"PI": "pi", **dict.fromkeys(("Inf", "infty", "infinity", "oo"), "inf")}
+
+
+class Role(StrEnum):
+    CONSTANT = "a constant"
+    FIGURE = "a figure of the law"
+    OWN = "a variable of this kind of claim"
+    DEFINITION = "a definition"
+    RANDOM = "a random variable"
+    LISTED = "a variable with values of its own"
+    BOUND = "the index of a sum"
+
+
+class Scope:
+    """`own` are the variables to which a kind of claim gives a meaning, such as a sample's n."""
+
+    def __init__(self, own: Iterable[str] = (), figures: Iterable[str] = ()) -> None:
+        self.roles: dict[str, Role] = {
+            **dict.fromkeys(CONSTANTS, Role.CONSTANT),
+            **dict.fromkeys(own, Role.OWN),
+            **dict.fromkeys(figures, Role.FIGURE),
+        }
+
+    def named(self, *roles: Role) -> list[str]:
+        return [name for name, role in self.roles.items() if role in roles]
+
+    def declare(self, name: str, role: Role) -> None:
+        if not name.isidentifier():
+            raise InputError(f"'{shorten(name)}' is not a name", "use letters, digits and _")
+        if name in self.roles:
+            raise InputError(
+                f"{shorten(name)} has two meanings: it has a meaning of its own as "
+                f"{self.roles[name]}, and is also {role}",
+                fix="rename it",
+            )
+        self.roles[name] = role
+
+    def free_variables(
+        self, claimed: Iterable[Part], given: Collection[Relation], meant: Collection[str] = ()
+    ) -> tuple[str, ...]:
+        """The names that stand for any value. One that is surely a slip is refused, unless it is
+        `meant` as a variable: declared whole, say, or a parameter of a law.
+        """
+        parts = [*claimed, *given]
+        free = names_of(parts) - set(self.named(Role.RANDOM))
+        for name in sorted(free - set(meant) - self.roles.keys()):
+            hypotheses = [link for link in given if name in variables(link)]
+            if intended := self._figure_like(name, hypotheses) or (
+                not hypotheses and _constant_like(name, parts)
+            ):
+                raise InputError(
+                    f"{shorten(name)} would stand for any number",
+                    fix=f"write {intended}, or give the variable another name",
+                )
+        return tuple(sorted(free))
+
+    def _figure_like(self, name: str, hypotheses: Collection[Relation]) -> str | None:
+        figures = self.named(Role.FIGURE)
+        word = name.lower()
+        stem = re.split(r"[_\d]", word)[0]
+        near = [
+            _OTHER_SPELLINGS.get(stem, stem),
+            *(f for f in figures if sorted(f) == sorted(word)),
+        ]
+        if len(word) > 2:
+            near += get_close_matches(word, figures, n=1, cutoff=0.75)
+        figure = next((one for one in near if one in figures), None)
+        # With a hypothesis, gap_min is a variable; so is var, if one ties it to the law.
+        tied = any(isinstance(p, Call) and p.name in figures for p in subtrees(hypotheses))
+        return (
+            None
+            if tied or names_of(hypotheses) & {*figures} or (hypotheses and stem != word)
+            else figure
+        )
+
+
+def check_integers(integers: Iterable[str], names: Collection[str]) -> None:
+    """A mistyped name would silently leave the variable real."""
+    for name in (name for name in integers if name not in names):
+        fix = suggest(name, names) if names else "remove it"
+        raise InputError(f"there is no variable {shorten(name)} to be an integer", fix)
+
+
+def names_of(parts: Iterable[Part]) -> frozenset[str]:
+    return frozenset().union(*map(variables, parts))
+
+
+def indices_of(parts: Iterable[Part]) -> frozenset[str]:
+    sums = (part for part in subtrees(parts) if isinstance(part, Call) and part.name == "sum")
+    return names_of(index for call in sums for index in call.arguments[1:2])
+
+
+def subtrees(parts: Iterable[Part]) -> Iterator[Formula]:
+    for part in parts:
+        for side in (part.left, part.right) if isinstance(part, Relation) else (part,):
+            yield from walk(side)
+
+
+def _constant_like(name: str, parts: Iterable[Part]) -> str | None:
+    if name != "e":
+        return _MISSPELT_CONSTANTS.get(name)
+    # Each of these is undefined for some e, so nothing could be proved of a variable.
+    for part in subtrees(parts):
+        match part:
+            case Binary("^", Variable("e"), power) if not isinstance(power, Number):
+                return "E"
+            case Call("log" | "sqrt", (Variable("e"),)) | Binary("/", _, Variable("e")):
+                return "E"
+    return None
