@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from theorycheck.core.errors import InputError, shorten
-from theorycheck.data.cells import Cell, key_of, text_of
+from theorycheck.data.cells import Cell, key_of, numeral, text_of
 from theorycheck.data.layouts import Long, Wide, refuse_disguised_long_form
 from theorycheck.data.numerals import NumberReader
 from theorycheck.data.tables import Batch, Table
@@ -117,7 +117,9 @@ def collect_wide(table: Table, layout: Wide, numbers: NumberReader, certain: boo
     # Empty cells below the end of a column only pad it: they are not missing values.
     lengths, height, last_line = dict.fromkeys(layout.arms, 0), 0, 0
     labels, summaries = [column for column in others if column not in layout.remarks], []
+    nameless, unread = [column for column in others if not table.header[column]], set[int]()
     for batch in table.batches():
+        unread |= {c for c in nameless if c not in unread and _may_be_an_arm(c, batch.column(c))}
         marked = _summary_rows(batch, labels)
         summaries += [(batch.lines[row], name) for row, name in sorted(marked.items())]
         lines = _without(marked, batch.lines)
@@ -145,10 +147,19 @@ def collect_wide(table: Table, layout: Wide, numbers: NumberReader, certain: boo
         for name, values in columns.items()
         if len(values) >= 20 and (np.diff(values) == 1).all()
     ]
+    warnings += [
+        f"{table.name(column)} holds numbers, and was left out; give it a name if it is an arm"
+        for column in sorted(unread)
+    ]
     form = "wide form: a column an arm"
     if skipped := [table.header[column] for column in others if table.header[column]]:
         form += f", without {shorten(', '.join(skipped))}"
     return Collected([_arm(name, values) for name, values in columns.items()], form, warnings)
+
+
+def _may_be_an_arm(column: int, cells: Sequence[Cell]) -> bool:
+    """A data frame writes its index first, in whole numbers and with no name."""
+    return any(numeral(cell) for cell in cells if column or not text_of(cell).isdigit())
 
 
 def _summary_rows(batch: Batch, labels: list[int]) -> dict[int, str]:

@@ -1,7 +1,7 @@
 """Tables that are stored by column: Parquet files, data frames and dictionaries."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import partial
@@ -65,6 +65,8 @@ def frame_table(frame: Any) -> Table:
 def _listed(column: Any) -> list[Any]:
     if isinstance(column, str):
         raise TypeError
+    if isinstance(column, Mapping):  # as a data frame's to_dict gives
+        return list(column.values())
     return list(column.tolist() if hasattr(column, "tolist") else column)
 
 

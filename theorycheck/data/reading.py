@@ -112,7 +112,7 @@ def _rewards(table: Table, options: DataOptions) -> Rewards:
     found = _collect(table, layout, numbers, options)
     if mark := numbers.correction():
         found = _collect(table, layout, NumberReader(table, mark), options)
-    warnings = list(found.warnings)
+    warnings = [*table.warnings, *found.warnings]
     for arm in found.arms:
         if not len(arm.rewards):
             warnings.append(f"{shorten(arm.name)} has no rewards, and was left out")

@@ -41,6 +41,8 @@ class Table:
     point_is_usual: bool = True
     """Whether 1.234 can be taken as a little over one when no other cell settles it."""
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """Complete once the batches have been read."""
 
     def place(self, line: int) -> str:
         return f"{self.source}, {self.unit} {line}"

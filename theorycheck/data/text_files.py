@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -36,9 +37,14 @@ def text_table(path: Path, source: str, options: DataOptions) -> Table:
             yield from file
 
     separator = _separator(list(islice(filter(str.strip, lines()), SAMPLE_ROWS)))
+    warnings: list[str] = []
     table = table_of_rows(
-        source, lambda: _rows(lines(), separator, source), options, point_is_usual=separator != ";"
+        source,
+        lambda: _rows(lines(), separator, source, warnings),
+        options,
+        point_is_usual=separator != ";",
     )
+    table = replace(table, warnings=warnings)
     if encoding == _LEGACY:
         table.notes.append("read as Windows-1252, not being UTF-8; only names depend on that")
     return table
@@ -87,11 +93,16 @@ def _separator(sample: list[str]) -> str:
     return next(trusted, None) or max(",;\t|", key="".join(sample).count)
 
 
-def _rows(lines: Iterable[str], separator: str, source: str) -> Iterator[Row]:
+def _rows(lines: Iterable[str], separator: str, source: str, warnings: list[str]) -> Iterator[Row]:
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
+            if reader.line_num > line:
+                place = f"lines {line} to {reader.line_num}"
+                _refuse_quoted_rows(cells, separator, f"{source}, {place}")
+                if not warnings and any(_may_hold_a_row(cell, separator) for cell in cells):
+                    warnings.append(f"{place} were read as one row, since quotes enclose them")
             if len(cells) != 1 or not cells[0].startswith("```"):  # pasted with its code fence
                 yield line, cells
             line = reader.line_num + 1
@@ -100,3 +111,18 @@ def _rows(lines: Iterable[str], separator: str, source: str) -> Iterator[Row]:
             f"{source}, line {line}: a cell's quotation marks do not enclose it, or it is too long",
             fix='close the quotes just before the separator, and write "" for a quote inside them',
         ) from None
+
+
+def _refuse_quoted_rows(cells: list[str], separator: str, place: str) -> None:
+    """Two stray quotes make one valid cell of all the rows between them."""
+    parted = [line.split(separator) for line in separator.join(cells).splitlines()]
+    if sum(len(row) >= max(2, len(cells)) and any(map(numeral, row)) for row in parted) > 1:
+        raise InputError(
+            f"{place}: quotation marks make one cell of lines that look like rows",
+            fix="remove the stray quotes, or the line breaks if it is one cell",
+        )
+
+
+def _may_hold_a_row(cell: str, separator: str) -> bool:
+    lines = cell.splitlines()
+    return len(lines) > 1 and any(numeral(part) for line in lines for part in line.split(separator))
