@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +59,10 @@ class Simulation(Displayed):
     policies: list[RegretCurve]
     warnings: list[str] = field(default_factory=list)
     """What was left out of the data, or may have been misread."""
+    source: str | None = None
+    """Where the data came from, if the arms are not laws."""
+    notes: list[str] = field(default_factory=list)
+    """How the data were read."""
 
     def to_json(self) -> Any:
         return plain({"format": FORMAT, **asdict(self)})
@@ -139,8 +143,11 @@ def simulate(
     else:
         saves = None if folder is None else folder / "checkpoints"
         curves = [_curve(one.policy, one.play(progress, scheduler, saves)) for one in plans]
-    warnings = rewards.warnings if rewards else []
-    simulation = Simulation([law.text for law in laws], horizon, runs, seed, curves, warnings)
+    simulation = Simulation([law.text for law in laws], horizon, runs, seed, curves)
+    if rewards:
+        simulation = replace(
+            simulation, warnings=rewards.warnings, source=rewards.source, notes=rewards.notes
+        )
     if folder is not None:
         _write(simulation, folder)
     return simulation

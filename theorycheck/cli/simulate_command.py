@@ -51,6 +51,9 @@ def execute(arguments: Namespace) -> int:
     if arguments.json:
         print_json(simulation.to_json())
         return 0
+    if simulation.source is not None:
+        print(f"Read {simulation.source}: {'; '.join(simulation.notes)}.")
+        print(f"Arms: {'; '.join(simulation.arms)}\n")
     for curve in simulation.policies:
         _print_curve(curve, simulation.runs)
     if arguments.out is not None:
