@@ -80,5 +80,6 @@ class ClaimItem(pytest.Item):
             lines += [claim.evidence.summary, *claim.formal, claim.reading]
             pytest.fail("\n".join(lines).replace("`", "").strip(), pytrace=False)
 
-    def reportinfo(self) -> tuple[Path, None, str]:
-        return self.path, None, f"claim {self.name}"
+    def reportinfo(self) -> tuple[Path, int, str]:
+        # pytest needs a line to report a skip.
+        return self.path, 0, f"claim {self.name}"

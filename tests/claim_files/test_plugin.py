@@ -37,6 +37,21 @@ def test_each_claim_is_a_test(write, tmp_path):
     assert "1 failed, 2 passed, 1 error" in output
 
 
+def test_claims_take_marks(write, tmp_path):
+    marks = ("skip", "skipif", "xfail")
+    write("format = 1\n" + "".join(f'[[claim]]\nid = "{m}"\nrelation = "1 > 2"\n' for m in marks))
+    hook = """
+        import pytest
+
+        def pytest_collection_modifyitems(items):
+            for item in items:
+                condition = [True] * (item.name == "skipif")
+                item.add_marker(getattr(pytest.mark, item.name)(*condition, reason="open"))
+    """
+    write(hook, "conftest.py")
+    assert " 2 skipped, 1 xfailed in " in run_pytest(tmp_path)
+
+
 def test_a_project_without_claim_files_loads_and_runs_nothing(write, tmp_path):
     write('[project]\nname = "other"', "pyproject.toml")
     write("raise RuntimeError", "claims_of_insurance.py")

@@ -138,7 +138,9 @@ def test_junit_fails_only_what_is_unexpected():
         "crash": "error",
         "cited": "skipped",
     }
-    assert [root.get(n) for n in ("tests", "failures", "errors", "skipped")] == ["4", "1", "1", "1"]
+    assert root.attrib == {"name": "theorycheck", "tests": "4", "failures": "1", "errors": "1"}
+    counts = [root[0].get(name) for name in ("tests", "failures", "errors", "skipped")]
+    assert counts == ["4", "1", "1", "1"]
 
 
 MARKUP = (

@@ -23,6 +23,7 @@ def junit_report(outline: Outline) -> str:
     for element in (root, *root):
         for count, tag in _COUNTS.items():
             element.set(count, str(len(element.findall(f".//{tag}"))))
+    del root.attrib["skipped"]  # the schema has it only on a suite
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
 
