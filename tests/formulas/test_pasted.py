@@ -93,7 +93,7 @@ def test_ambiguous_text_is_refused_with_both_readings(text, first, second):
         (r"\frac{1}{2", "'}' is missing"),
         (r"\frac{1}{2}) + 5", "')' is not expected"),
         ("µˆ", "accent"),
-        ("𝔼X", "no meaning"),
+        ("𝔸X", "no meaning"),
         ("\theta", r"backslash of \theta"),
         ("\frac{1}{2}", r"backslash of \frac"),
         ("{" * 5000, "deep"),

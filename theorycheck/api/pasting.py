@@ -10,6 +10,8 @@ from theorycheck.formulas.pasted.rewriting import Pasting
 from theorycheck.prover.answers import Decision
 
 _P = ParamSpec("_P")
+_MOVING = ("for_large", "limit", "threshold")
+"""The arguments that name a variable which moves while the others stay fixed."""
 
 
 def reading_pasted(ask: Callable[_P, Decision]) -> Callable[_P, Decision]:
@@ -23,8 +25,20 @@ def reading_pasted(ask: Callable[_P, Decision]) -> Callable[_P, Decision]:
         texts: list[str] = []
         _map_texts(list(call.arguments.values()), texts.append)
         pasting = Pasting(texts)
+        brought: tuple[str, ...] = ()
         for name, value in call.arguments.items():
-            call.arguments[name] = _map_texts(value, pasting.plain)
+            if name == "relation" and isinstance(value, str):
+                claim = pasting.claim(value)
+                call.arguments[name], brought = claim.statement, claim.hypotheses
+            else:
+                read = pasting.hypothesis if name == "given" else pasting.plain
+                call.arguments[name] = _map_texts(value, read)
+        if brought:
+            given = call.arguments.get("given", ())
+            call.arguments["given"] = [*([given] if isinstance(given, str) else given), *brought]
+        for name in _MOVING:
+            if isinstance(variable := call.arguments.get(name), str):
+                pasting.refuse_names_that_change_with(variable)
         decision = ask(*call.args, **call.kwargs)
         return replace(decision, steps=(*pasting.notes(), *decision.steps))
 

@@ -49,18 +49,14 @@ def parse_term(text: str) -> Formula:
 
 
 def parse_chain(text: str) -> tuple[Relation, ...]:
-    """The links of a relation: one, or more for a chain such as 0 < x < 1."""
+    """The links of a relation: one, or more for 0 < x < 1 or for relations joined by `and`."""
     parser = _Parser(text)
-    sides, operators = [parser.sum()], []
-    while operator := parser.take(*COMPARISONS):
-        operators.append(operator)
-        sides.append(parser.sum())
+    links = parser.chain()
+    while parser.take_and():
+        links += parser.chain()
     parser.finish()
-    if not operators:
-        raise parser.error("it compares nothing", "write a relation, such as x^2 >= 0")
-    limits.check(Items(tuple(sides)), text)
-    links = zip(pairwise(sides), operators, strict=True)
-    return tuple(Relation(left, operator, right) for (left, right), operator in links)
+    limits.check(Items(tuple(side for link in links for side in (link.left, link.right))), text)
+    return tuple(links)
 
 
 class _Parser:
@@ -79,6 +75,22 @@ class _Parser:
             return None
         self._position += 1
         return token.text
+
+    def take_and(self) -> bool:
+        is_there = self._tokens[self._position].text == "and"
+        self._position += is_there
+        return is_there
+
+    def chain(self) -> list[Relation]:
+        sides, operators = [self.sum()], []
+        while operator := self.take(*COMPARISONS):
+            operators.append(operator)
+            sides.append(self.sum())
+        if not operators:
+            self.finish()
+            raise self.error("it compares nothing", "write a relation, such as x^2 >= 0")
+        links = zip(pairwise(sides), operators, strict=True)
+        return [Relation(left, operator, right) for (left, right), operator in links]
 
     def finish(self) -> None:
         if self._tokens[self._position].kind != "end":

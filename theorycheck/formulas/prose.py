@@ -61,7 +61,7 @@ def _boxes(text: str, inline: bool) -> tuple[Box, ...]:
     # An id such as lemma-3/a and a flag such as --out would parse, as arithmetic.
     hyphenated = _HYPHENATED.fullmatch(text)
     is_name = text.startswith("--") or (hyphenated and hyphenated[1] not in GREEK)
-    if is_name or _UNBREAKABLE.search(text):
+    if is_name or re.search(r"\band\b", text) or _UNBREAKABLE.search(text):
         return ()
     leading = next((c for c in COMPARISONS if text.startswith(c)), "")
     rest, boxes = text.removeprefix(leading), sign(leading) if leading else []

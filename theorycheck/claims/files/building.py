@@ -1,6 +1,6 @@
 """One claim from its keys: with the shared definitions that it uses, and in the plain syntax."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass, replace
 from typing import Any
 
@@ -20,7 +20,14 @@ from theorycheck.formulas.tree import CONSTANTS, variables
 def built(kind: type[Claim], table: Mapping[str, Any], shared: Mapping[str, str]) -> Claim:
     values = field_values(kind, table)
     pasting = _pasting(values, shared)
+    if "given" in keys_of(kind) and "relation" in values:
+        with under("relation"):
+            read = pasting.claim(values["relation"])
+        given = [*values.get("given", ()), *read.hypotheses]
+        values |= {"relation": read.statement} | ({"given": given} if read.hypotheses else {})
     values = _in_plain_syntax(values, pasting)
+    if "variable" in keys_of(kind):
+        pasting.refuse_names_that_change_with(values.get("variable", "n"))
     _add_definitions(kind, values, shared, pasting)
     claim = kind(**values)
     check_syntax(claim)
@@ -60,15 +67,16 @@ def _pasting(values: Mapping[str, Any], shared: Mapping[str, str]) -> Pasting:
 
 
 def _in_plain_syntax(values: Mapping[str, Any], pasting: Pasting) -> dict[str, Any]:
-    def rewritten(key: str | int, value: Any) -> Any:
+    def rewritten(key: str | int, value: Any, read: Callable[[str], str] = pasting.plain) -> Any:
         with under(key):
             if isinstance(value, Mapping):
                 return {name: rewritten(name, item) for name, item in value.items()}
             if isinstance(value, list):
-                return [rewritten(place, item) for place, item in enumerate(value)]
+                read = pasting.hypothesis if key == "given" else read
+                return [rewritten(place, item, read) for place, item in enumerate(value)]
             if is_dataclass(value) and not isinstance(value, type):
                 return replace(value, **_in_plain_syntax(vars(value), pasting))
-            return pasting.plain(value) if isinstance(value, str) else value
+            return read(value) if isinstance(value, str) else value
 
     plain = {f: rewritten(f, v) if f in FORMULA_FIELDS else v for f, v in values.items()}
     if values.get("mutant"):

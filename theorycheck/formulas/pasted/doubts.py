@@ -1,6 +1,6 @@
 """Where pasted text can be read in two ways."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -14,6 +14,9 @@ class Attempt:
     text: str
     names: Mapping[str, str]
     """The names in use around the text, by their spelling keys."""
+    numbers: Collection[str] = ()
+    """The spelling keys of the names that stand somewhere for a number, and so for no function."""
+    is_hypothesis: bool = False
     other: int | None = None
     doubts: list[str] = field(default_factory=list)
     """For each doubt met, how to write the text so as to leave none."""

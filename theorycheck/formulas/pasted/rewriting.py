@@ -1,17 +1,25 @@
 """Pasted text in the plain syntax, or a refusal that shows both ways to read it."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas import limits
 from theorycheck.formulas.pasted.doubts import Attempt
-from theorycheck.formulas.pasted.grammar import Reader
-from theorycheck.formulas.pasted.scanner import letters_standing_alone, lost_backslash
+from theorycheck.formulas.pasted.names import refuse_hidden_index
+from theorycheck.formulas.pasted.scanner import (
+    letters_standing_alone,
+    letters_used_as_numbers,
+    lost_backslash,
+)
+from theorycheck.formulas.pasted.statements import Reading, Statements
 from theorycheck.formulas.pasted.symbols import is_pasted, spelling_key
 
 PASTED = "The pasted"
 """Starts each sentence that shows how a text was read."""
+_MOST_REREAD = 200_000
+"""Characters. A text is read once more for each doubt in it."""
 
 
 def plain_text(text: str, names: Collection[str] = ()) -> str:
@@ -19,14 +27,35 @@ def plain_text(text: str, names: Collection[str] = ()) -> str:
 
     `names` are those in use around the text. They are kept whole, and lend it their spelling.
     """
+    return _without_hypotheses(text, _read(text, names, names))
+
+
+def _read(
+    text: str, names: Collection[str], numbers: Collection[str], is_hypothesis: bool = False
+) -> Reading:
     limits.check_length(text)
     refuse_lost_backslash(text)
     if not is_pasted(text):
-        return text
+        return Reading(text)
+    known = {spelling_key(name): name for name in reversed(list(names))}
+    keys = {*map(spelling_key, numbers), *letters_used_as_numbers(text)}
     try:
-        return _only_reading(text, {spelling_key(name): name for name in reversed(list(names))})
+        return _only_reading(Attempt(text, known, keys, is_hypothesis))
     except RecursionError:
-        raise InputError(f"'{shorten(text)}' has too many terms", "split it into parts") from None
+        raise _too_many_terms(text) from None
+
+
+def _too_many_terms(text: str) -> InputError:
+    return InputError(f"'{shorten(text)}' has too many terms", "split it into parts")
+
+
+def _without_hypotheses(text: str, reading: Reading) -> str:
+    if reading.hypotheses:
+        raise InputError(
+            f"'{shorten(text)}' has a hypothesis, which has no place here",
+            fix=f"give {shorten(' and '.join(reading.hypotheses))} with --given or the key given",
+        )
+    return reading.statement
 
 
 def refuse_lost_backslash(text: str) -> None:
@@ -37,17 +66,18 @@ def refuse_lost_backslash(text: str) -> None:
         )
 
 
-def _only_reading(text: str, known: Mapping[str, str]) -> str:
-    first = Attempt(text, known)
-    reading = Reader(first).line()
+def _only_reading(first: Attempt) -> Reading:
+    reading = Statements(first).read()
+    if len(first.doubts) * len(first.text) > _MOST_REREAD:
+        raise _too_many_terms(first.text)
     for place, fix in enumerate(first.doubts):
         try:
-            other = Reader(Attempt(text, known, other=place)).line()
+            other = Statements(replace(first, other=place, doubts=[])).read()
         except InputError:
             continue
         if other != reading:
-            both = " or as ".join(_where_they_differ(reading, other))
-            raise InputError(f"'{shorten(text)}' is ambiguous: it can be read as {both}", fix)
+            both = " or as ".join(_where_they_differ(str(reading), str(other)))
+            raise InputError(f"'{shorten(first.text)}' is ambiguous: it can be read as {both}", fix)
     return reading
 
 
@@ -61,26 +91,48 @@ class Pasting:
         self._letters = sorted(
             {c for text in filter(is_pasted, texts) for c in letters_standing_alone(text)} - {*"eπ"}
         )
-        self.readings: dict[str, str] = {}
+        self._typed = set(self._names)
+        self._numbers = {key for text in texts for key in letters_used_as_numbers(text)}
+        self.readings: dict[str, Reading] = {}
         """Each pasted text so far, and how it was read."""
 
     def plain(self, text: str) -> str:
-        reading = plain_text(text, [*self._names, *self._letters])
-        if reading != text:
+        return _without_hypotheses(text, self.claim(text))
+
+    def hypothesis(self, text: str) -> str:
+        """Here a list such as x > 0, y > 0 can only mean all of it."""
+        return _without_hypotheses(text, self._reading(text, is_hypothesis=True))
+
+    def claim(self, text: str) -> Reading:
+        """With the hypotheses that it brings, as in "for x > 0"."""
+        return self._reading(text, is_hypothesis=False)
+
+    def refuse_names_that_change_with(self, variable: str) -> None:
+        """The limit of a pasted a_n in n is not a_n."""
+        for name in self._names:
+            if name not in self._typed:
+                refuse_hidden_index(name, variable)
+
+    def _reading(self, text: str, is_hypothesis: bool) -> Reading:
+        names = [*self._names, *self._letters]
+        reading = _read(text, names, self._numbers | self._typed, is_hypothesis)
+        if reading != Reading(text):
             self.readings[text] = reading
-            self._names |= dict.fromkeys(names_in(reading))
+            for plain in (reading.statement, *reading.hypotheses):
+                self._names |= dict.fromkeys(names_in(plain))
         return reading
 
     def notes(self) -> list[str]:
         return [
-            f"{PASTED} {' '.join(text.split())} was read as `{reading}`."
+            f"{PASTED} {' '.join(text.split())} was read as `{reading.statement}`"
+            f"{''.join(f', given `{hypothesis}`' for hypothesis in reading.hypotheses)}."
             for text, reading in self.readings.items()
         ]
 
 
 def names_in(plain: str) -> list[str]:
     """Of plain text, whether or not it parses: all but those of functions and keywords."""
-    return re.findall(r"(?<![\w.])[^\W\d]\w*(?!\w|\s*\(|\s*=[^=])", plain)
+    return re.findall(r"(?<![\w.])(?!and\b)[^\W\d]\w*(?!\w|\s*\(|\s*=[^=])", plain)
 
 
 def _where_they_differ(*readings: str) -> list[str]:

@@ -21,13 +21,18 @@ LETTER_COMMANDS = frozenset(
     {*GREEK.values(), "ell", "varepsilon", "vartheta", "varphi", "varrho", "varkappa"}
 )
 
+_TWO_LETTERS = tuple(name for name in GREEK.values() if len(name) == 2)
+
 FUNCTION_WORDS: Mapping[str, str] = {
     **{name: name for name in FUNCTIONS},
     "ln": "log",
     "arctan": "atan",
     "KL": "kl",
-    "Var": "variance",
+    "Var": r"\Var",
 }
+
+MOMENTS: Mapping[str, str] = {r"\E": "mean", r"\Var": "variance"}
+"""Operators that need no brackets, by the spelling that the reader knows them by."""
 
 VARIABLE_WORDS = frozenset({"mean", "var", "gap", "variance", "skewness", "kurtosis", "inf"})
 """The names that policies and claims give a meaning to."""
@@ -42,7 +47,13 @@ _SPELLINGS = {
     "*": r"* × · ⋅ ∙ ∗ \times \cdot \ast",
     "/": r"/ ÷ ∕ ⁄ \div",
     "^": "^ **",
-    "|": r"| ∣ \vert \lvert \rvert",
+    "|": r"| ∣ \vert",
+    r"\|": r"\| ‖ ∥ \Vert \lVert \rVert \parallel",
+    r"\sum": r"\sum ∑",
+    r"\forall": r"\forall ∀",
+    "then": r"\implies \Rightarrow \Longrightarrow ⇒ ⟹",
+    "and": r"\land",
+    ":": r": \colon",
     "⌊": r"⌊ \lfloor",
     "⌋": r"⌋ \rfloor",
     "⌈": r"⌈ \lceil",
@@ -56,10 +67,10 @@ _SPELLINGS = {
     r"\in": r"\in ∈",
     r"\star": r"\star ⋆",
     r"\circ": r"\circ ∘ ◦",
-    "'": "' ′",
+    "'": r"' ′ ’ \prime",
 }
 SIGNS: Mapping[str, str] = {
-    **{sign: sign for sign in (*"=+(){},_√", "==", r"\sqrt", r"\sum")},
+    **{sign: sign for sign in (*"=+(){},.;_√", "==", r"\sqrt", r"\over", r"\lvert", r"\rvert")},
     **{spelling: sign for sign, spellings in _SPELLINGS.items() for spelling in spellings.split()},
 }
 """Each spelling of a sign, and the one that the reader knows it by."""
@@ -70,20 +81,73 @@ ACCENTS: Mapping[str, str] = {
     **dict.fromkeys((r"\tilde", r"\widetilde", "\u0303", "˜"), "tilde"),
 }
 
-SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵃᵇᵏᵐᵖᵗᵘˣʸ"
-SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉₊₋ₐᵢⱼₖₘₙₛₜᵤₓ"
+CONNECTIVES: Mapping[str, str] = {
+    **dict.fromkeys(("for all", "for every", "for any", "for each"), r"\forall"),
+    **dict.fromkeys(("provided that", "provided", "assuming", "whenever", "when", "where"), "if"),
+    **dict.fromkeys(("for", "if"), "if"),
+    "and": "and",
+    "then": "then",
+}
+"""The words that join statements, longest first, and the sign that each stands for."""
 
+_UNSAYABLE = {
+    ("two signs at once", "state each case on its own"): r"\pm \mp ± ∓",
+    ("a remainder", "write a - m*floor(a/m)"): r"\mod \bmod \pmod",
+    ("a factorial", "write out the product"): "!",
+    ("a binomial coefficient", "write it out, as in n*(n - 1)/2"): (
+        r"\binom \dbinom \tbinom \choose \atop"
+    ),
+    ("a product over a range", "write it as the exp of a sum of logs"): r"\prod ∏",
+    ("an integral", "put its value in its place"): r"\int \iint \oint ∫",
+    ("a limit", "ask for it with --limit, or in a growth claim"): r"\lim \limsup \liminf \to →",
+    ("an extremum over a set", "state the bound for each member"): r"\sup \inf \arg",
+    ("a partial derivative", "write diff(f, x)"): r"\partial ∂ \nabla ∇",
+    ("a probability", "give it a name, or state a tail claim"): r"\Pr ℙ \mathbb{P}",
+    ("a condition", "give the conditional quantity a name"): r"\mid \middle|",
+    ("a set of whole numbers", "declare the variable an integer, and bound it"): (
+        r"\mathbb{N} \mathbb{Z} ℕ ℤ"
+    ),
+    ("a comparison up to constants or errors", "write <= with its constant, or = O( )"): (
+        r"\approx \sim \simeq \asymp \lesssim \gtrsim \ll \gg \propto ≈ ∼ ~ ≃ ≍ ≲ ≳ ≪ ≫ ∝"
+    ),
+    ("an identity, a definition or a congruence", "write = if the sides are equal"): (
+        r"\equiv \triangleq \coloneqq ≡ ≜ ≔"
+    ),
+    ("terms left out", r"write a sum as \sum_{t=1}^{n}"): r"\dots \ldots \cdots … ⋯",
+    ("a minimum, a maximum or a connective", "write min( ), max( ) or 'and'"): r"\wedge \vee ∧ ∨",
+    ("logic beyond 'and' and 'for'", "state each part on its own"): (
+        r"\exists \iff \Leftrightarrow \lor \neg \not \notin ∃ ⇔ ⟺ ¬ ∉"
+    ),
+    ("an inner product", "write out its terms"): r"\langle \rangle \left \right ⟨ ⟩ \top",
+    ("a per cent sign or a comment", "write /100, or remove the comment"): r"% \%",
+    ("a font that makes another symbol of a letter", "give that symbol a plain name"): (
+        r"\mathbf \boldsymbol \bm \mathcal \mathbb \mathscr \mathfrak \mathds \vec \bf \cal"
+    ),
+    ("prose", r"remove it, or write a name as \mathrm{name}"): r"\text \textrm \textit \mbox",
+}
+UNSAYABLE: Mapping[str, tuple[str, str]] = {
+    spelling: advice for advice, spellings in _UNSAYABLE.items() for spelling in spellings.split()
+}
+"""What formulas cannot say: what each spelling is, and what to write for it."""
+
+_DISPLAYS = "equation|align|aligned|flalign|gather|gathered|multline|split|eqnarray|displaymath"
+_LENGTH = r"\s*-?[0-9.]+\s*(?:pt|em|ex|mm|cm|mu)\s*"
 LAYOUT = re.compile(
-    r"\\(?:begin|end|label|tag)\*?\{[^{}]*\}"
-    r"|\\(?:left|right)\.|\\\\(?:\[[^\]]*\])?"
-    r"|\\(?:left|right|[mM]iddle|[bB]igg?[lrm]?|q?quad|(?:display|text)style|(?:no)?limits"
-    r"|nonumber|notag)(?![a-zA-Z])"
-    r"|\\[,;:! ()\[\]]|[$&~\s\u200b\u2061\ufeff]"
+    rf"(?P<ROW>\\(?:begin|end)\{{(?:{_DISPLAYS}|subequations|math|dmath)\*?\}}"
+    r"|\\begin\{align(?:ed)?at\*?\}\{[0-9]+\}|\\end\{align(?:ed)?at\*?\}"
+    rf"|\\\\\*?(?:\[{_LENGTH}\])?|\\[\[\]])"
+    rf"|(?P<WIDE>[$&\u2003]|\\[()]|\\q?quad(?![a-zA-Z])|\\hspace\*?\{{{_LENGTH}\}}"
+    r"|(?:\\[,;: ]\s*|~\s*){3,})"
+    r"|(?P<SLIGHT>\\[; ]|~)"
+    r"|\\(?:label|tag)\*?\{[^{}]*\}|\\(?:left|right)\s*\.|(?m:^[ \t]*%.*$)"
+    r"|\\(?:left|right|middle(?!\s*(?:\||\\vert))|[bB]igg?[lrm]?)(?![a-zA-Z]|\s*[<>])"
+    r"|\\(?:(?:display|text)style|(?:no)?limits|nonumber|notag)(?![a-zA-Z])"
+    r"|\\[,:!\n]|[\s\u200b\u2061\ufeff]"
 )
-"""What changes how a formula looks, and not what it says."""
+"""What changes how a formula looks. A named group is a gap that may also end a statement."""
 
 # A Greek letter is an ordinary name, unless it is pi or a look-alike such as the micro sign.
-_PASTED = re.compile(rf"[\\{{}}$|\a\b\f\vπ{SUPERSCRIPTS}{SUBSCRIPTS}]|[^\w\s\x00-\x7f]")
+_PASTED = re.compile(r"[\\{}$|\a\b\f\vπ]|[^\w\s\x00-\x7f]")
 
 
 def is_pasted(text: str) -> bool:
@@ -95,4 +159,6 @@ def is_pasted(text: str) -> bool:
 def spelling_key(name: str) -> str:
     """The same for names that a reader would take for one: Δ and Delta, C1 and C_1."""
     spelled = "".join(GREEK.get(letter, letter) for letter in unicodedata.normalize("NFKC", name))
-    return re.sub(r"^var(?=epsilon|theta|phi|rho|kappa)|_", "", spelled)
+    key = re.sub(r"^var(?=epsilon|theta|phi|rho|kappa)|(?<![0-9])_|_(?![0-9])", "", spelled)
+    # But p_i is not π, nor x_i ξ.
+    return spelled if re.match(r"[a-zA-Z]_", spelled) and key.startswith(_TWO_LETTERS) else key
