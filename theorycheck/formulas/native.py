@@ -8,8 +8,9 @@ structs. Nothing here checks bounds, so whoever hands out an address keeps its a
 import dis
 import hashlib
 import inspect
+import pickle
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -33,6 +34,7 @@ Pointer = Any
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _POINTER = types.CPointer(types.float64)
 _SCALARS: dict[object, Any] = {int: types.int64, float: types.float64, Pointer: _POINTER}
+_CONSTANTS = (int, float, complex, str, bytes, tuple, np.generic, np.ndarray, np.dtype)
 
 
 def helper(function: _Function) -> _Function:
@@ -64,10 +66,10 @@ class Native:
             numba.from_dtype(kind) if isinstance(kind, np.dtype) else _SCALARS[kind]
             for kind in self._parameters
         )
-        # Numba's own cache does not notice a change in a callee, so the folder's name does.
+        # Numba's own cache does not notice a change in a callee or a constant; this does.
         digest = hashlib.sha256(repr(self._parameters).encode())
-        for path in sorted(_source_files(self._function) | {__file__}):
-            digest.update(Path(path).read_bytes())
+        for ingredient in sorted(_ingredients(self._function)):
+            digest.update(ingredient)
         settings = vars(config)
         usual = settings["CACHE_DIR"]
         settings["CACHE_DIR"] = str(cache_folder() / "compiled" / digest.hexdigest()[:24])
@@ -86,19 +88,37 @@ def native(*parameters: object) -> Callable[[Callable[..., float]], Native]:
     return lambda function: Native(function, parameters)
 
 
-def _source_files(function: Callable[..., Any]) -> set[str]:
-    """The files of a function and of all that it calls, with those that define their records."""
-    files, seen, pending = set[str](), {function}, [function]
+def _ingredients(function: Callable[..., Any]) -> set[bytes]:
+    """What the compiled code of a function is made from: its file and those of all that it calls,
+    and each record type and constant that they read, wherever that is defined.
+    """
+    found, seen, pending = {Path(__file__).read_bytes()}, {function}, [function]
     while pending:
-        files.add(inspect.getfile(current := pending.pop()))
-        names = {step.argval for step in dis.Bytecode(current) if step.opname == "LOAD_GLOBAL"}
-        for used in map(current.__globals__.get, names):
-            if hasattr(used, "declared_in"):
-                files.add(cast(Any, used).declared_in)
+        found.add(Path(inspect.getfile(current := pending.pop())).read_bytes())
+        for name, used in _values_read(current):
+            value = getattr(used, "views", used)
+            if isinstance(value, _CONSTANTS):
+                found.add(f"{current.__qualname__} {name} ".encode() + pickle.dumps(value))
             elif inspect.isfunction(plain := getattr(used, "py_func", used)) and plain not in seen:
                 seen.add(plain)
                 pending.append(plain)
-    return files
+    return found
+
+
+def _values_read(function: Callable[..., Any]) -> Iterator[tuple[str, object]]:
+    yield "defaults", function.__defaults__
+    yield from inspect.getclosurevars(function).nonlocals.items()
+    bodies = [function.__code__]
+    while bodies:
+        bodies += filter(inspect.iscode, (body := bodies.pop()).co_consts)
+        value = None
+        for step in dis.Bytecode(body):
+            if step.opname == "LOAD_GLOBAL":
+                yield step.argval, (value := function.__globals__.get(step.argval))
+            elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and inspect.ismodule(value):
+                yield step.argval, (value := getattr(value, step.argval, None))
+            elif step.opname != "EXTENDED_ARG":
+                value = None
 
 
 def struct(*bases: np.dtype[Any], floats: str = "", integers: str = "") -> np.dtype[Any]:
@@ -128,7 +148,7 @@ def _viewer(kind: Any) -> Any:
 def record_viewer(record: np.dtype[Any]) -> Callable[[int], Record]:
     """For compiled code: a function from an address to the record that lies there."""
     view = _viewer(numba.from_dtype(record))
-    view.declared_in = inspect.stack(0)[1].filename
+    view.views = repr(record)
     return cast(Callable[[int], Record], view)
 
 
