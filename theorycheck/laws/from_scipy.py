@@ -5,10 +5,12 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import sympy
 
-from theorycheck.core.errors import InputError
+from theorycheck.core.errors import InputError, shorten
 from theorycheck.laws.base import Law, moment_of_sum
+from theorycheck.laws.scipy_tails import MOST_MOMENTS, moment_counts
 from theorycheck.laws.tails import Decay, Tail, Tails
 
 # Each of SciPy's names in our own text, given its shape parameters, location and scale.
@@ -26,37 +28,62 @@ _TRANSLATIONS = {
     "bernoulli": "bernoulli({p}) + {loc}",
 }
 _MOST_ATOMS = 1_000
+_ROUNDING = 1e-9
 
 
 class ScipyLaw(Law):
     """Known only through SciPy's floats, so an unbounded tail is taken at its worst: heavy, and
-    with no moment beyond those of the first four that SciPy finds finite.
+    with no moment beyond the fourth. SciPy's formulas for moments run on where the moments do not
+    exist, so the fall of the density decides which of the first four do.
     """
 
     def __init__(self, text: str, frozen: Any) -> None:
         self.text = text
         self.frozen = frozen
-        mean, variance, skewness, excess = map(float, frozen.stats("mvsk"))
-        self._mean = mean
-        self._central = [1.0, 0.0, variance, skewness * variance**1.5, (excess + 3) * variance**2]
+        self._known: list[float] = []
 
     @cached_property
     def tails(self) -> Tails:
-        figures = [self._mean, *self._central[2:], math.inf]
-        first_infinite = next(k for k, figure in enumerate(figures, 1) if not math.isfinite(figure))
-        # All that is known is that the order exceeds the last finite moment's.
-        order = first_infinite - 1 + sympy.Rational(1, 10**9)
-        left, right = (
-            Tail(end) if end.is_finite else Tail(end, Decay.HEAVY, order)
-            for end in map(sympy.Float, self.frozen.support())
-        )
-        return Tails(left, right)
+        ends = dict(zip((-1, 1), map(sympy.Float, self.frozen.support()), strict=True))
+        limits = {side: moment_counts(self.frozen, side) for side in ends if ends[side].is_infinite}
+        possible = min((most for _, most in limits.values()), default=0)
+        # Where SciPy itself calls a moment infinite, it has a formula that says so.
+        stated = next((k for k in range(possible) if math.isinf(self._stats(k + 1)[k])), None)
+
+        def tail(side: int) -> Tail:
+            if side not in limits:
+                return Tail(ends[side])
+            least, most = (n if stated is None else min(n, stated) for n in limits[side])
+            if least != most:
+                raise self._unknown(f"whether its moment of order {least + 1} is finite")
+            # All that is known is that the order exceeds the last finite moment's.
+            return Tail(ends[side], Decay.HEAVY, least + sympy.Rational(1, 10**9))
+
+        return Tails(tail(-1), tail(1))
 
     def finite_moment(self, order: int, centre: sympy.Expr) -> sympy.Expr:
-        if order >= len(self._central):
+        if order > MOST_MOMENTS:
             return sympy.Float(self.frozen.expect(lambda x: (x - float(centre)) ** order))
-        offset = sympy.Float(self._mean) - centre
-        return moment_of_sum(self._central[: order + 1], [offset**k for k in range(order + 1)])
+        mean, variance, skewness, excess = self._stats(order) + [0.0] * (MOST_MOMENTS - order)
+        # Cancellation in SciPy's formulas can leave figures that no law has.
+        is_possible = variance >= 0 and (order < 4 or excess + 2 >= skewness**2 - _ROUNDING)
+        if not (is_possible and math.isfinite(mean + variance + skewness + excess)):
+            raise self._unknown(f"its moment of order {order}")
+        central = [1.0, 0.0, variance, skewness * variance**1.5, (excess + 3) * variance**2]
+        offset = sympy.Float(mean) - centre
+        return moment_of_sum(central[: order + 1], [offset**k for k in range(order + 1)])
+
+    def _stats(self, count: int) -> list[float]:
+        """The first so many of the mean, variance, skewness and excess kurtosis."""
+        with np.errstate(all="ignore"):
+            for name in "mvsk"[len(self._known) : count]:
+                self._known.append(float(self.frozen.stats(name)))
+        return self._known[:count]
+
+    def _unknown(self, what: str) -> InputError:
+        return InputError(
+            f"{shorten(self.text)}: SciPy cannot tell {what}", "give samples of the law instead"
+        )
 
 
 def is_frozen_law(source: object) -> bool:

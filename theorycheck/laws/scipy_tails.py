@@ -1,0 +1,54 @@
+"""How many moments a tail of a frozen SciPy law has, from how fast it falls.
+
+If the chance beyond x falls like x^-a, the moments below the order a are finite. The slope is
+measured as far out as floats reach. If it is still changing there, the change may go on.
+"""
+
+import math
+import warnings
+from typing import Any
+
+import numpy as np
+
+from theorycheck.formulas.floats import Floats
+
+MOST_MOMENTS = 4
+_DISTANCES, _FEWEST_DISTANCES = 2.0 ** np.arange(300), 8
+_CHANCES = 2.0 ** np.array([-30, -40, -50])
+# Below this, a density's own floats begin to lose digits.
+_LEAST_LOG_DENSITY = -650
+_SLOPE_ERROR = 1e-7
+_UNKNOWN, _ALL = (0, MOST_MOMENTS), (MOST_MOMENTS, MOST_MOMENTS)
+
+
+def moment_counts(frozen: Any, side: int) -> tuple[int, int]:
+    """The fewest and the most of the first four that may be finite, on the side -1 or 1."""
+    with np.errstate(all="ignore"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        least, most = _by_density(frozen, side)
+        if least == most or hasattr(frozen.dist, "pmf"):
+            return least, most
+        # Some of SciPy's densities are noise far out, where its quantiles are not.
+        distances = abs((frozen.isf if side > 0 else frozen.ppf)(_CHANCES) - frozen.median())
+        return _counts(distances, np.log(_CHANCES))
+
+
+def _by_density(frozen: Any, side: int) -> tuple[int, int]:
+    low, middle, high = frozen.ppf([0.25, 0.5, 0.75])
+    is_discrete = hasattr(frozen.dist, "pmf")
+    distances = (max(1.0, high - low) if is_discrete else high - low) * _DISTANCES
+    logs = (frozen.logpmf if is_discrete else frozen.logpdf)(middle + side * distances)
+    usable = int(np.argmin(np.r_[np.isfinite(logs) & (logs > _LEAST_LOG_DENSITY), False]))
+    if usable < _FEWEST_DISTANCES:  # it has vanished within some hundreds of its width
+        return _UNKNOWN if math.isnan(logs[usable]) else _ALL
+    marks = [usable // 2, 3 * usable // 4, usable - 1]
+    return _counts(distances[marks], logs[marks] + np.log(distances[marks]))
+
+
+def _counts(distances: Floats, log_chances: Floats) -> tuple[int, int]:
+    near, far = -np.diff(log_chances) / np.diff(np.log(distances))
+    if not (near > _SLOPE_ERROR and far > _SLOPE_ERROR):
+        return _UNKNOWN
+    orders = np.arange(1, MOST_MOMENTS + 1) + _SLOPE_ERROR
+    least, most = sorted(int((orders < a).sum()) for a in (far, far + 4 * (far - near)))
+    return least, most
