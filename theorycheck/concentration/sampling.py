@@ -1,5 +1,6 @@
 """Tails by simulation, with confidence limits that hold at any number of runs."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.combined import Affine, Mixture, Sum
 from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Finite
+from theorycheck.laws.sampling import sampler_of
 from theorycheck.regret.confidence import lower_limit
 
 _FEWEST_RUNS, _MOST_RUNS = 100, 50_000
@@ -108,6 +110,8 @@ def draw(law: Law, shape: tuple[int, ...], random: np.random.Generator) -> Float
             for place, part in enumerate(law.parts):
                 rewards[chosen == place] = draw(part, (int((chosen == place).sum()),), random)
             return rewards
+        case Named(name="poisson" | "gamma" | "beta"):  # SciPy's fail at large parameters
+            return sampler_of(law)(random, math.prod(shape)).reshape(shape)
         case Named():
             return np.asarray(law.frozen.rvs(size=shape, random_state=random), dtype=np.float64)
     raise UnsettledError("the law cannot be sampled")

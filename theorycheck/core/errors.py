@@ -20,6 +20,10 @@ class InputError(ValueError):
         return "".join(letter if letter.isprintable() else "?" for letter in line)
 
 
+class OutOfRangeError(InputError):
+    """The question is a fair one, and floating point cannot answer it."""
+
+
 def shorten(text: object) -> str:
     """User input, cut to fit in a one-line message."""
     line = str(text)

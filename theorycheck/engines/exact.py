@@ -14,7 +14,9 @@ from scipy.special import betainc, betaln
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.progress import Progress, silent
+from theorycheck.engines.centring import centred
 from theorycheck.engines.instance import check_rewards, gaps_of, in_turn, spreads_of
+from theorycheck.engines.resolution import require_resolved
 from theorycheck.engines.rule import forcing, rounding_unit, undefined_index
 from theorycheck.formulas.floats import Floats, to_floats
 from theorycheck.laws.base import Law, to_float
@@ -44,6 +46,10 @@ def expected_pulls(
     horizon, k = whole_number("the horizon", horizon, 1), len(arms)
     gaps_of(arms)
     check_rewards(arms, policy)
+    if isinstance(policy, IndexPolicy):
+        given, moved = arms, centred(arms, policy)
+        arms = moved.arms if moved else arms
+        require_resolved(given, arms, policy, horizon)
     atoms = [_atoms(law, policy) for law in arms]
     states = math.comb(horizon + sum(len(values) for values, _ in atoms), horizon)
     if k > _MOST_ARMS or states > _MOST_STATES or math.comb(horizon + k, k) > _MOST_SPLITS:

@@ -1,6 +1,7 @@
 """What every engine asks of the arms."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +9,9 @@ from numpy.typing import NDArray
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.base import Law, to_float
+from theorycheck.laws.combined import Affine, Mixture, Sum
 from theorycheck.laws.sampling import sampler_of
-from theorycheck.policies.base import IndexPolicy, Policy
+from theorycheck.policies.base import IndexPolicy, Policy, require_known
 
 
 def gaps_of(arms: Sequence[Law]) -> Floats:
@@ -24,8 +26,13 @@ def gaps_of(arms: Sequence[Law]) -> Floats:
                 f"{shorten(law.text)} has no finite mean, so regret is not defined",
                 fix="use a law with lighter tails",
             )
-    best = max((law.mean for law in arms), key=lambda mean: mean.evalf(50))
-    return np.array([max(0.0, to_float(best - law.mean)) for law in arms])
+    best = best_of(arms)
+    return np.array([max(0.0, to_float(best.mean - law.mean)) for law in arms])
+
+
+def best_of(arms: Sequence[Law]) -> Law:
+    """By the sign of each difference, since means may agree to any number of digits."""
+    return reduce(lambda a, b: b if (b.mean - a.mean).evalf(maxn=10_000) > 0 else a, arms)
 
 
 def spreads_of(arms: Sequence[Law]) -> Floats:
@@ -37,12 +44,29 @@ def spreads_of(arms: Sequence[Law]) -> Floats:
     return spreads
 
 
+def size_of(law: Law) -> float:
+    """Roughly the largest figure met in drawing a usual reward: its rounding is relative to it."""
+    match law:
+        case Affine():
+            return abs(to_float(law.scale)) * size_of(law.base) + abs(to_float(law.shift))
+        case Sum():
+            return sum(map(size_of, law.terms))
+    with np.errstate(all="ignore"):
+        pilot = abs(sampler_of(law)(np.random.default_rng(0), 256))
+    usual = float(np.quantile(np.nan_to_num(pilot, nan=np.inf), 0.95, method="lower"))
+    if isinstance(law, Mixture):
+        parts = zip(law.parts, law.weights, strict=True)
+        return max(usual, *(to_float(weight) * size_of(part) for part, weight in parts))
+    return usual
+
+
 def in_turn(rounds: NDArray[np.int64], k: int) -> NDArray[np.int64]:
     """Round robin's pulls of each arm after each of the rounds."""
     return (rounds[:, None] + k - 1 - np.arange(k)) // k
 
 
 def check_rewards(arms: Sequence[Law], policy: Policy) -> None:
+    require_known(policy)
     if not isinstance(policy, IndexPolicy) or policy.rewards_within is None:
         return
     low, high = policy.rewards_within

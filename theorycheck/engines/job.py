@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from theorycheck.engines.centring import Centred
 from theorycheck.laws.base import Law
 from theorycheck.laws.finite import Sample
 from theorycheck.policies.base import IndexPolicy
@@ -33,6 +34,17 @@ class Job:
     """For stepping only, since a leap passes over single rewards."""
     brackets: bool = True
     """Without them every index is computed in every round, and the choices are the same."""
+    centred: Centred | None = None
+    """The same game nearer to 0, if that is what is played."""
+
+    @property
+    def played(self) -> tuple[Law, ...]:
+        return self.centred.arms if self.centred else self.arms
+
+    @property
+    def origin(self) -> float:
+        """What has been taken off every reward."""
+        return self.centred.origin if self.centred else 0.0
 
     @property
     def horizon(self) -> int:
@@ -44,6 +56,8 @@ class Job:
         texts = [law.text for law in self.arms], self.policy.text
         figures = self.rounds, self.runs, self.seed, self.rarity, self.openings
         digest = hashlib.sha256(repr((texts, figures)).encode())
+        if abs(self.origin) * self.horizon >= 2**63:  # uncentred runs of these are not to be kept
+            digest.update(b"centred")
         for law in self.arms:
             if isinstance(law, Sample):
                 digest.update(np.stack(law.arrays).tobytes())

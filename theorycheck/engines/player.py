@@ -36,13 +36,13 @@ class Stage:
     def __init__(self, job: Job, rule: Rule | None = None) -> None:
         self.job = job
         self.rule = rule or Rule(job.policy, job.horizon, len(job.arms))
-        self.samplers = [sampler_of(law) for law in job.arms]
+        self.samplers = [sampler_of(law) for law in job.played]
         self.checkpoints = np.array(job.rounds, dtype=np.float64)
         self.play = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p)(kernel.play.address)
-        self._spreads = spreads_of(job.arms)
+        self._spreads = spreads_of(job.played)
         self.game, self.arms = self._new_game(), self._new_arms()
         if job.rarity is not None:
-            self._leaps = Leaps(job.arms, self.rule, job.rarity, self.arms)
+            self._leaps = Leaps(job.played, self.rule, job.rarity, self.arms)
 
     def _new_game(self) -> NDArray[Any]:
         job, rule, estimator = self.job, self.rule, self.job.policy.estimator
@@ -136,6 +136,7 @@ class Player:
         states = [stream.bit_generator.state["state"]["state"] for stream in self._streams]
         saved = {"game": self._game.copy(), "arms": self._arms.copy(), "pulls": self._pulls.copy()}
         saved |= {"streams": np.array(states), "drawn": np.array(self._drawn)}
+        saved["origin"] = np.array(self._stage.job.origin)
         for arm, record in enumerate(self._arms):
             buffer = self._buffers[arm]
             saved[f"buffer{arm}"] = buffer[len(buffer) - record["buffered"] :]
@@ -144,6 +145,8 @@ class Player:
 
     def restore(self, run: int, saved: Snapshot) -> None:
         self.start(run)
+        if saved.get("origin", 0.0) != self._stage.job.origin:
+            return  # its totals are measured from elsewhere, so the run starts again
         self._game[_GAME_STATE] = saved["game"][_GAME_STATE]
         state = [name for name in self._arms.dtype.names or () if name not in _ADDRESSES]
         self._arms[state] = saved["arms"][state]
@@ -169,7 +172,7 @@ class Player:
         kept = np.empty(0)
         while len(kept) < opening.count:
             draws = self._stage.samplers[opening.arm](self._streams[opening.arm], _LARGEST_DRAW)
-            kept = np.append(kept, draws[draws <= opening.ceiling])
+            kept = np.append(kept, draws[draws <= opening.ceiling - self._stage.job.origin])
         return kept[: opening.count]
 
     def _hand_over(self, arm: int, rewards: Floats) -> None:

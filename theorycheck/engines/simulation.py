@@ -10,6 +10,7 @@ from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.core.machine import cores
 from theorycheck.core.progress import Progress, silent
+from theorycheck.engines.centring import centred
 from theorycheck.engines.cluster import play_on_cluster
 from theorycheck.engines.instance import check_rewards, gaps_of, in_turn
 from theorycheck.engines.job import Job, Opening
@@ -17,6 +18,7 @@ from theorycheck.engines.leaps.planning import error_per_run, obstacle, rarity_f
 from theorycheck.engines.ledger import Ledger
 from theorycheck.engines.memory import require_memory, usable_memory
 from theorycheck.engines.player import Counts, Stage
+from theorycheck.engines.resolution import require_resolved
 from theorycheck.engines.rule import Rule
 from theorycheck.engines.threads import play_on_threads
 from theorycheck.formulas.floats import Floats
@@ -119,12 +121,17 @@ def plan(
     require_memory(8 * runs * len(rounds) * (len(arms) + 3), "the results", "ask for fewer runs")
     if not isinstance(policy, IndexPolicy):
         return Plan(arms, policy, rounds, runs, "step" if engine == "step" else "leap")
+    moved = centred(arms, policy)
+    played = moved.arms if moved else arms
+    require_resolved(arms, played, policy, horizon)
     rule, rarity = Rule(policy, horizon, len(arms)), rarity_for(horizon, runs)
-    reason = None if engine == "step" else obstacle(arms, rule, rarity)
+    reason = None if engine == "step" else obstacle(played, rule, rarity)
     if engine == "leap" and reason:
         raise InputError(f"the leap engine does not apply: {reason}", "use --engine step")
     leaping = engine != "step" and not reason
-    job = Job(arms, policy, rounds, runs, seed, rarity if leaping else None, openings)
+    job = Job(
+        arms, policy, rounds, runs, seed, rarity if leaping else None, openings, centred=moved
+    )
     workers = min(workers, _workers_that_fit(job, rule))
     chosen = "leap" if leaping else "step"
     return Plan(arms, policy, rounds, runs, chosen, reason, Stage(job, rule), workers)
@@ -143,6 +150,8 @@ def _workers_that_fit(job: Job, rule: Rule) -> int:
     estimator = job.policy.estimator
     if not estimator.floats_per_reward:
         return job.runs
-    size = 8 * max(estimator.expected_floats(law, job.horizon, rule.constants) for law in job.arms)
+    size = 8 * max(
+        estimator.expected_floats(law, job.horizon, rule.constants) for law in job.played
+    )
     require_memory(size, f"the rewards that {shorten(job.policy.text)} keeps in one run")
     return max(1, int(usable_memory() / (size + 1)))

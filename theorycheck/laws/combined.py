@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
 import sympy
 
-from theorycheck.laws.base import Law, moment_of_sum
-from theorycheck.laws.finite import Finite
+from theorycheck.laws.base import Law, moment_of_sum, to_float
+from theorycheck.laws.families import Named
+from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.tails import Tails, heaviest
 
 _MOST_ATOMS = 10_000
@@ -86,6 +88,32 @@ def affine(text: str, base: Law, scale: sympy.Expr, shift: sympy.Expr) -> Law:
     if isinstance(base, Affine):
         return Affine(text, base.base, scale * base.scale, scale * base.shift + shift)
     return Affine(text, base, scale, shift)
+
+
+def shifted(law: Law, amount: sympy.Expr) -> Law:
+    """law + amount, with every shift carried out exactly where the law has a location, so that
+    large terms which cancel are not left for floating point to add.
+    """
+    match law:
+        case Sample():
+            rough = to_float(amount)
+            values = law.values + rough + to_float(amount - sympy.Rational(rough))
+            return Sample(np.repeat(values, law.counts))
+        case Named(name="normal" | "laplace", parameters=(location, scale)):
+            return Named(law.text, law.name, (location + amount, scale))
+        case Named(name="uniform"):
+            return Named(law.text, law.name, tuple(end + amount for end in law.parameters))
+        case Affine():
+            base = shifted(law.base, (law.shift + amount) / law.scale)
+            return affine(law.text, base, law.scale, sympy.S.Zero)
+        case Sum():
+            first, *others = law.terms
+            rest = sympy.Add(*(term.mean for term in others))
+            centred = (shifted(term, -term.mean) for term in others)
+            return Sum(law.text, (shifted(first, amount + rest), *centred))
+        case Mixture():
+            return replace(law, parts=tuple(shifted(part, amount) for part in law.parts))
+    return affine(law.text, law, sympy.S.One, amount)
 
 
 def independent_sum(text: str, first: Law, second: Law) -> Law:

@@ -1,6 +1,7 @@
 """NumPy's samplers for compiled code, through the C functions that NumPy exports."""
 
 import ctypes
+import math
 from importlib import import_module
 
 import numpy as np
@@ -19,7 +20,9 @@ _DICE = struct(integers=f"generator workspace {_SAMPLERS}")
 dice_at = record_viewer(_DICE)
 
 # NumPy's tests for acceptance lose digits as the counts grow, so larger counts are split first.
-_LARGE = 1e7
+_LARGE, _MOST_TRIALS = 1e7, 2.0**32
+NORMAL_FROM = 2.0**53
+"""From this mean on, a gamma or Poisson variable is a normal one but for its last bit or two."""
 
 
 class Dice:
@@ -51,6 +54,8 @@ def normal(dice: Record) -> float:
 
 @helper
 def gamma(dice: Record, shape: float) -> float:
+    if shape >= NORMAL_FROM:
+        return shape + math.sqrt(shape) * normal(dice)
     return call(dice.standard_gamma, (dice.generator, shape))
 
 
@@ -61,29 +66,38 @@ def beta(dice: Record, a: float, b: float) -> float:
 
 @helper
 def inverse_gaussian(dice: Record, mean: float, shape: float) -> float:
-    return call(dice.wald, (dice.generator, mean, shape))
+    if mean < _LARGE * shape:
+        return call(dice.wald, (dice.generator, mean, shape))
+    # NumPy's method (Michael, Schucany and Haas 1976), with the smaller root free of cancellation.
+    half = normal(dice) ** 2 / (2 * shape)
+    root = 1 / (1 / mean + half + math.sqrt(half) * math.sqrt(half + 2 / mean))
+    return root if uniform(dice) * (1 + root / mean) <= 1 else mean * (mean / root)
 
 
 @helper
 def binomial(dice: Record, trials: float, p: float) -> float:
     """Counts uniform points below p. One order statistic of them leaves a far smaller count."""
-    successes = 0.0
-    while trials * p > _LARGE and trials * (1 - p) > _LARGE:
-        rank = np.floor(trials * p)
+    successes, sign = 0.0, 1.0
+    while 0 < p < 1 and (trials > _MOST_TRIALS or min(p, 1 - p) * trials > _LARGE):
+        if p > 0.5 and trials > _MOST_TRIALS:  # count the failures: floats are dense near 0 only
+            successes, sign, p = successes + sign * trials, -sign, 1 - p
+        rank = max(1.0, np.floor(trials * p))
         point = beta(dice, rank, trials + 1 - rank)
         if point <= p:
-            successes, trials, p = successes + rank, trials - rank, (p - point) / (1 - point)
+            successes, trials, p = successes + sign * rank, trials - rank, (p - point) / (1 - point)
         else:
             trials, p = rank - 1, p / point
     if p >= 1:
-        return successes + trials
+        return successes + sign * trials
     arguments = (dice.generator, p, int(trials), dice.workspace)
-    return successes + call_for_integer(dice.binomial, arguments)
+    return successes + sign * call_for_integer(dice.binomial, arguments)
 
 
 @helper
 def poisson(dice: Record, rate: float) -> float:
     """Counts arrivals before the time `rate`. One arrival time leaves a far smaller count."""
+    if rate >= NORMAL_FROM:
+        return rate + math.sqrt(rate) * normal(dice)
     arrivals = 0.0
     while rate > _LARGE:
         rank = np.floor(rate)

@@ -7,7 +7,7 @@ terms of a branch add up within their families.
 
 import math
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from theorycheck.laws.finite import Finite, Sample
 BRANCH, NORMAL, GAMMA, POISSON, UNIFORM = range(5)
 _MOST_BRANCHES = 100_000
 _UNIFORM_DIGITS = 53
+_LOPSIDED = 1e-7
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,9 @@ class Summable:
         rewards that the earlier branches left; the rows of its terms follow.
         """
         branches = sorted(self.branches, key=lambda branch: -branch.weight)
+        # A share near 1 would lose the digits of what it leaves. Rising, none is above 1/2.
+        if any(b.weight < _LOPSIDED * a.weight for a, b in pairwise(branches)):
+            branches.reverse()
         left = np.cumsum([branch.weight for branch in reversed(branches)])[::-1]
         rows = []
         for branch, weight_left in zip(branches, left, strict=True):

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from theorycheck.core.display import Displayed
+from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas.reading import relations
 from theorycheck.formulas.tree import Formula, Relation
+from theorycheck.laws.classes import LawClass
 from theorycheck.policies.estimators.base import Estimator
 
 
@@ -29,11 +31,24 @@ class IndexPolicy(Policy):
     """An inequality in u and t under which the index is infinite."""
     rewards_within: tuple[float, float] | None = None
     """The interval in which all rewards must lie."""
+    consistent_on: LawClass | None = None
+    """The class that it is made for, if its index alone does not show how much it explores."""
+    consistency: str = ""
+    """The theorem by which its regret on that class is below every power of n, if one is cited."""
 
 
 @dataclass(frozen=True)
 class RoundRobin(Policy):
     """Pulls the arms in turn, whatever the rewards."""
+
+
+def require_known(policy: Policy) -> None:
+    """The engines and the probe read these two kinds, and would ignore what a subclass adds."""
+    if type(policy) not in (IndexPolicy, RoundRobin):
+        raise InputError(
+            f"no engine can play a policy of the class {shorten(type(policy).__name__)}",
+            fix="give a policy by name, or your own as 'index(FORMULA)'",
+        )
 
 
 def inequality(text: str, /, **definitions: Formula) -> Relation:

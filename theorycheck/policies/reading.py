@@ -10,13 +10,14 @@ from theorycheck.formulas.calls import bind, known_call
 from theorycheck.formulas.parser import parse_term
 from theorycheck.formulas.pasted.rewriting import plain_text
 from theorycheck.policies import catalogue
-from theorycheck.policies.base import Policy
+from theorycheck.policies.base import Policy, require_known
 
 NAMES = tuple(module.name for module in pkgutil.iter_modules(catalogue.__path__))
 
 
 def read_policy(text: object) -> Policy:
     if isinstance(text, Policy):
+        require_known(text)
         return text
     if not isinstance(text, str):
         raise InputError(f"{shorten(repr(text))} is not a policy", "give text such as 'ucb1'")

@@ -13,6 +13,7 @@ from theorycheck.engines.leaps.corridor import LAW
 from theorycheck.engines.leaps.means import leap_means
 from theorycheck.engines.leaps.truncations import COMMONEST_SUSPECT, cut_for, leap_atoms, leap_terms
 from theorycheck.engines.leaps.variances import leap_variances
+from theorycheck.engines.resolution import has_powers
 from theorycheck.engines.rule import Rule
 from theorycheck.formulas.native import uncompiled
 from theorycheck.laws.base import Law
@@ -44,6 +45,8 @@ def obstacle(arms: Sequence[Law], rule: Rule, rarity: float) -> str | None:
     policy, estimator = shorten(rule.policy.text), rule.policy.estimator
     if estimator.cannot_leap:
         return f"{policy} {estimator.cannot_leap}"
+    if not has_powers(arms):
+        return "the rewards are too large or too small for floating point to hold their variances"
     for law in arms:
         if (sums := summable(law)) is None:
             return f"no way is known to draw sums of {shorten(law.text)}"

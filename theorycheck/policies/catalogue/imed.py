@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 from theorycheck.divergence.fast import fast_kernel
 from theorycheck.formulas.reading import formula
@@ -11,6 +12,7 @@ from theorycheck.policies.estimators.best_mean import MeanAndBest
 from theorycheck.policies.estimators.empirical_divergence import EmpiricalDivergence
 
 _INDEX = "-(u*divergence + log(u))"
+_THEOREM = "the regret bound of Honda and Takemura 2015"
 
 
 def imed(class_: Formula) -> IndexPolicy:
@@ -20,10 +22,19 @@ def imed(class_: Formula) -> IndexPolicy:
     # Where KL-inf reads only the mean, no reward need be kept.
     if name == "bernoulli":
         index = formula(_INDEX, divergence=formula("kl(mean, best)"))
-        return IndexPolicy(index, MeanAndBest(), rewards_within=(0, 1))
+        return IndexPolicy(
+            index,
+            MeanAndBest(),
+            rewards_within=(0, 1),
+            consistent_on=law_class,
+            consistency=_THEOREM,
+        )
     if name in ("normal", "subgaussian") and parameters:
         divergence = formula("(best - mean)^2/(2*sd^2)", sd=from_sympy(parameters[0]))
-        return IndexPolicy(formula(_INDEX, divergence=divergence), MeanAndBest())
+        normals = replace(law_class, text=f"normal({parameters[0]})", name="normal")
+        return IndexPolicy(
+            formula(_INDEX, divergence=divergence), MeanAndBest(), consistent_on=normals
+        )
     fast_kernel(law_class)  # refuses a class in which KL-inf is always 0 or infinite
     within = None
     if name in ("bounded", "semibounded", "support"):
@@ -33,4 +44,4 @@ def imed(class_: Formula) -> IndexPolicy:
     too_few = inequality("u < 2") if name in ("normal", "uniform") else None
     # The arm with the best mean scores log(u) < log(t), so it beats any that scores more.
     estimator = EmpiricalDivergence(law_class, enough=formula("log(t/u)/u"))
-    return IndexPolicy(formula(_INDEX), estimator, too_few, within)
+    return IndexPolicy(formula(_INDEX), estimator, too_few, within, law_class)

@@ -73,6 +73,13 @@ class Estimator:
         return ()
 
     @property
+    def locations(self) -> tuple[str, ...] | None:
+        """The statistics that move with a shift of all rewards, if it leaves the others as they
+        are; else None.
+        """
+        return None
+
+    @property
     def on_equal_rewards(self) -> Mapping[str, Formula] | None:
         """Each statistic of u rewards that all equal x, in x, u and t; None if no formula is."""
         return None

@@ -22,5 +22,9 @@ class MeanAndBest(SampleMean):
     single_rounds = True
 
     @property
+    def locations(self) -> tuple[str, ...]:
+        return self.statistics
+
+    @property
     def on_equal_rewards(self) -> None:
         return None

@@ -142,5 +142,9 @@ class SelfBoundedReach(_BlockVariances):
         return self.blocks, self.c
 
     @property
+    def locations(self) -> tuple[str, ...]:
+        return ("mean",)
+
+    @property
     def on_equal_rewards(self) -> Mapping[str, Formula]:
         return {"mean": formula("x"), "reach": formula("0")}

@@ -145,6 +145,10 @@ class _Catoni(Estimator):
     floats_per_reward = 1
 
     @property
+    def locations(self) -> tuple[str, ...]:
+        return ("mean",)
+
+    @property
     def on_equal_rewards(self) -> Mapping[str, Formula]:
         return dict(zip(self.statistics, (formula("x"), formula("0")), strict=False))
 

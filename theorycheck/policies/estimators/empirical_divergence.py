@@ -139,6 +139,10 @@ class EmpiricalDivergence(Estimator):
     floats_per_reward = 2
 
     @property
+    def locations(self) -> tuple[str, ...] | None:
+        return () if self.law_class.name in ("normal", "uniform", "kurtosis", "variance") else None
+
+    @property
     def settings(self) -> tuple[Formula, ...]:
         return (self.enough,)
 

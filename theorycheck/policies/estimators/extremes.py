@@ -43,6 +43,10 @@ class Extremes(Estimator):
     enclose = _enclose
 
     @property
+    def locations(self) -> tuple[str, ...]:
+        return self.statistics
+
+    @property
     def on_equal_rewards(self) -> Mapping[str, Formula]:
         return dict.fromkeys(self.statistics, formula("x"))
 

@@ -54,6 +54,10 @@ class KLBound(SampleMean):
         return (self.budget,)
 
     @property
+    def locations(self) -> None:
+        return None
+
+    @property
     def on_equal_rewards(self) -> None:
         return None
 

@@ -129,6 +129,10 @@ class MedianOfMeans(Estimator):
         return (self.blocks,)
 
     @property
+    def locations(self) -> tuple[str, ...]:
+        return ("mean",)
+
+    @property
     def on_equal_rewards(self) -> Mapping[str, Formula]:
         return {"mean": formula("x")}
 

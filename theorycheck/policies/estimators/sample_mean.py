@@ -40,6 +40,10 @@ class SampleMean(Estimator):
     cannot_leap: ClassVar[str | None] = None
 
     @property
+    def locations(self) -> tuple[str, ...] | None:
+        return ("mean",)
+
+    @property
     def on_equal_rewards(self) -> Mapping[str, Formula] | None:
         return {"mean": formula("x")}
 

@@ -73,6 +73,10 @@ class SampleVariance(Estimator):
     cannot_leap = None
 
     @property
+    def locations(self) -> tuple[str, ...]:
+        return ("mean",)
+
+    @property
     def on_equal_rewards(self) -> Mapping[str, Formula]:
         return {"mean": formula("x"), "var": formula("0")}
 
