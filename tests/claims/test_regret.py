@@ -95,7 +95,7 @@ def test_runs_given_a_bad_start_spare_a_true_bound():
         ({"assumes": ["bounded(0, 0.5)"]}, "is not in"),
         ({"regret": "100 + log(log(n))"}, "undefined at `n == 1`"),
         ({"instances": [["bernoulli(0.5)", "constant(0.5)"]]}, "same mean"),
-        ({"regret": "1", "holds": "eventually"}, "No single horizon"),
+        ({"policy": "kl_ucb", "regret": "1", "holds": "eventually"}, "No single horizon"),
     ],
 )
 def test_a_test_that_shows_nothing_is_undecided(changes, reason):

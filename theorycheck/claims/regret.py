@@ -11,7 +11,7 @@ from theorycheck.claims.evidence import Outcome
 from theorycheck.claims.regret_verdict import judge
 from theorycheck.claims.simulating import pressed, probed, simulated
 from theorycheck.core.counts import whole_number
-from theorycheck.core.errors import InputError
+from theorycheck.core.errors import InputError, OutOfRangeError
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import variables
@@ -20,6 +20,7 @@ from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.bounds import RegretBound
 from theorycheck.regret.hypotheses import Assumption
+from theorycheck.regret.pace import shortfall
 from theorycheck.regret.trial import Scope, Trial
 
 _FULL_EFFORT = 5
@@ -122,7 +123,12 @@ class RegretClaim(Claim):
         runs = whole_number("the number of runs", runs, 0) * context.by_effort(1, _FULL_EFFORT)
         bound = self.bound.on(bandit, tuned)
         start = whole_number("the first round", self.start, least=1)
-        playable = runs and bound.total is not None
+        played, out_of_range = None, ""
+        if runs and bound.total is not None:
+            try:
+                played = simulated(context, bandit, policy, horizon, runs)
+            except OutOfRangeError as error:
+                out_of_range = str(error)
         return Trial(
             bandit=bandit,
             policy=policy,
@@ -130,10 +136,12 @@ class RegretClaim(Claim):
             scope=self.holds,
             start=None if bound.start is None else max(start, bound.start),
             horizon=horizon,
-            runs=simulated(context, bandit, policy, horizon, runs) if playable else None,
+            runs=played,
             probe=probed(context, bandit, policy),
             error_rate=error_rate,
             seed_for=partial(context.seed_for, str(bandit), policy.text),
+            find_shortfall=partial(shortfall, bandit, policy),
+            out_of_range=out_of_range,
         )
 
 

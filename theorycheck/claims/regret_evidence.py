@@ -79,7 +79,8 @@ def trial_plot(trial: Trial) -> Plot | None:
 def regret_series(label: str, runs: Runs) -> Series:
     regret = runs.regret
     mean = regret.mean(axis=0)
-    reach = 2 * regret.std(axis=0) / math.sqrt(max(1, len(regret) - 1))
+    unit = runs.gaps.max() or 1.0  # squares of the regret itself may overflow
+    reach = 2 * unit * (regret / unit).std(axis=0) / math.sqrt(max(1, len(regret) - 1))
     edges = (mean - reach).tolist(), (mean + reach).tolist()
     return Series(label, runs.rounds.tolist(), mean.tolist(), *edges)
 

@@ -13,13 +13,20 @@ from theorycheck.claims.regret_evidence import (
 from theorycheck.core.verdicts import Verdict
 from theorycheck.regret.trial import Refutation, Trial
 
+_SUMMED = (
+    " The formula uses no figure of an arm, and is still summed over the suboptimal arms: if it is "
+    "meant for the whole regret, divide it by their number."
+)
+
 
 def judge(trials: Sequence[Trial], also: Refutation | None = None) -> Outcome:
     """`also` is a refutation found by other means."""
     outcome = _verdict(trials, also)
     tables = [instance_table(trials), rare_event_table(trials), *bad_start_tables(trials)]
     plots = list(filter(None, map(trial_plot, trials)))
-    return replace(outcome, evidence=replace(outcome.evidence, tables=tables, plots=plots))
+    summary = outcome.evidence.summary + _SUMMED * any(t.bound.same_for_all_arms for t in trials)
+    evidence = replace(outcome.evidence, summary=summary, tables=tables, plots=plots)
+    return replace(outcome, evidence=evidence)
 
 
 def _verdict(trials: Sequence[Trial], also: Refutation | None) -> Outcome:
@@ -54,11 +61,15 @@ def _verdict(trials: Sequence[Trial], also: Refutation | None) -> Outcome:
 def _doubt(trials: Sequence[Trial]) -> str:
     """Why a bound that was not refuted is not supported either, if that is so."""
     for trial in trials:
+        if trial.out_of_range:
+            return f"{trial.bandit} was not simulated: {trial.out_of_range}."
         if trial.simulated_excess:
             return (
                 f"{trial.simulated_excess.summary} No single horizon refutes a claim about all "
                 "large ones."
             )
+        if trial.shortfall:
+            return trial.shortfall.summary
         if undefined := [n for n in trial.lower_limits if not trial.bound.at(n).is_finite()]:
             return f"The bound is undefined at `n == {undefined[-1]}`; claim it from a later round."
         if over := trial.overshot:

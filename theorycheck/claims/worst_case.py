@@ -7,6 +7,7 @@ is the same as if the user had listed them.
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.pasted.rewriting import names_in
 from theorycheck.formulas.tree import variables
 from theorycheck.laws.classes import class_of
+from theorycheck.regret.pace import shortfall
 from theorycheck.regret.trial import LAST_PROBED, Trial, share
 
 _QUICK_TRIES, _FULL_TRIES = 60, 400
@@ -68,6 +70,12 @@ class WorstCaseClaim(RegretClaim):
         worst = [_worst(uses, _CONFIRMED), *(_worst(scores, 1) for scores in found)]
         chosen = list(dict.fromkeys(candidate for group in worst for candidate in group))
         trials = [self.on(candidate, self.runs).trials(context)[0] for candidate in chosen]
+        if self.law_class and not (self.laws or self.instances):
+            whole = class_of(Definitions(self.where).term(self.law_class))
+            trials = [
+                replace(t, find_shortfall=partial(shortfall, t.bandit, t.policy, claimed_on=whole))
+                for t in trials
+            ]
         trials = [pressed(replace(t, error_rate=ERROR_RATE / len(trials)), context) for t in trials]
         return _with_search(judge(trials), uses, dict(zip(chosen, trials, strict=True)))
 
@@ -186,7 +194,7 @@ def _with_search(
     ]
     headings = ("arms", "with", "regret over bound", "run afresh")
     refuting = (
-        c for c, t in trials.items() if t.refutation and t.refutation.summary == evidence.summary
+        c for c, t in trials.items() if t.refutation and t.refutation.summary in evidence.summary
     )
     step = (
         f"A search tried {len(uses)} instances, and chose the {len(trials)} whose regret came "

@@ -6,8 +6,9 @@ from functools import cached_property
 import sympy
 
 from theorycheck.core.errors import InputError
-from theorycheck.engines.instance import gaps_of
+from theorycheck.engines.instance import best_of, gaps_of
 from theorycheck.laws.base import Law, to_float
+from theorycheck.laws.exact import sign
 from theorycheck.laws.reading import read_law
 
 
@@ -20,9 +21,9 @@ class Bandit:
 
     @cached_property
     def gaps(self) -> tuple[sympy.Expr, ...]:
-        best = max(arm.mean for arm in self.arms)
+        best = best_of(self.arms).mean
         gaps = (sympy.expand(best - arm.mean) for arm in self.arms)
-        return tuple(gap if gap.is_positive else sympy.S.Zero for gap in gaps)
+        return tuple(gap if gap.is_positive or sign(gap) == 1 else sympy.S.Zero for gap in gaps)
 
     @property
     def optimal(self) -> list[Law]:

@@ -1,7 +1,7 @@
 """A bound on regret, and what it comes to on one instance."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import sympy
@@ -27,7 +27,7 @@ from theorycheck.regret.exact import as_formula, decimal_above, tidied
 from theorycheck.regret.hypotheses import Assumption, UnmetError, meet
 
 _FIGURES = ("gap", "variance", "kurtosis")
-_PRECISION = 128
+_PRECISIONS, _ENOUGH_BITS = (128, 1024, 16_384), 60
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,17 @@ class AppliedBound:
     thresholds: Mapping[str, int] = field(default_factory=dict)
     ever_applies: bool = False
     """Whether every threshold is proved to exist, even if it is too late to compute."""
+    same_for_all_arms: bool = False
+    """Whether each arm's term uses no figure of that arm, as if it were meant for all at once."""
 
     def at(self, rounds: int) -> arb:
         """Not finite where the bound is undefined."""
-        with ctx.workprec(_PRECISION):
-            return arb.nan() if self.total is None else to_ball(self.total, {"n": arb(rounds)})
+        for bits in _PRECISIONS:  # more, where terms cancel
+            with ctx.workprec(bits):
+                value = arb.nan() if self.total is None else to_ball(self.total, {"n": arb(rounds)})
+            if self.total is None or value.rel_accuracy_bits() > _ENOUGH_BITS:
+                break
+        return value
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,10 @@ class RegretBound:
     """Values that take the place of those that an assumption would choose."""
 
     def on(self, bandit: Bandit, policy: Policy) -> AppliedBound:
+        same = not variables(self.per_arm) & {*_FIGURES}
+        return replace(self._applied(bandit, policy), same_for_all_arms=same)
+
+    def _applied(self, bandit: Bandit, policy: Policy) -> AppliedBound:
         known = {"k": number(len(bandit.arms)), **policy.arguments, **self.constants}
         constants: dict[str, Formula] = {}
         try:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import sympy
 from flint import arb
 
 from theorycheck.engines.job import Opening
@@ -17,6 +18,7 @@ from theorycheck.engines.simulation import plan
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.floats import Floats
 from theorycheck.formulas.printing import text_of
+from theorycheck.laws.combined import shifted
 from theorycheck.laws.sampling import sampler_of
 from theorycheck.policies.base import Policy
 from theorycheck.regret.bandit import Bandit
@@ -74,7 +76,9 @@ def _bad_start(bandit: Bandit, quantile: float, chance: float) -> BadStart | Non
     openings, words, joint = [], [], arb(1)
     for place in best:
         arm = bandit.arms[place]
-        draws = sampler_of(arm)(np.random.default_rng(0), round(20 / quantile))
+        draws = sampler_of(shifted(arm, sympy.S.Zero))(
+            np.random.default_rng(0), round(20 / quantile)
+        )
         level = float(np.quantile(draws, quantile, method="lower"))
         # A little above, so that an atom is on the same side as a float and as an exact number.
         ceiling = decimal_above(arb(level + 1e-9 * abs(level) + 1e-30))

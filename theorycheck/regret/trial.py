@@ -8,17 +8,19 @@ from typing import Literal
 
 import numpy as np
 
+from theorycheck.core.errors import OutOfRangeError
 from theorycheck.engines.simulation import Runs
 from theorycheck.formulas.floats import Floats
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula
-from theorycheck.formulas.tree import Relation, variables
+from theorycheck.formulas.tree import Formula, Relation, variables
 from theorycheck.policies.base import IndexPolicy, Policy
 from theorycheck.regret.asymptotics import holds_eventually, tends_to_infinity
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.bounds import AppliedBound
 from theorycheck.regret.conditioning import LONGEST_HORIZON, Conditioned, condition
 from theorycheck.regret.confidence import lower_limit
+from theorycheck.regret.pace import Shortfall
 from theorycheck.regret.probe.floors import Floor
 from theorycheck.regret.probe.probing import Probe
 
@@ -53,6 +55,9 @@ class Trial:
     error_rate: float
     """This instance's share: half for plain runs, and half for runs given a bad start."""
     seed_for: Callable[[str], int]
+    find_shortfall: Callable[[Formula], Shortfall | None] = lambda total: None
+    out_of_range: str = ""
+    """Why floating point could not play the runs, if that is so."""
 
     @cached_property
     def rounds(self) -> list[int]:
@@ -78,7 +83,10 @@ class Trial:
             return None
         if not self.probe.limitation and self.floors[self.horizon].value > 0:
             return None
-        return condition(self.bandit, self.policy, n, float(self.bound.at(n)), self.seed_for)
+        try:
+            return condition(self.bandit, self.policy, n, float(self.bound.at(n)), self.seed_for)
+        except OutOfRangeError:
+            return None
 
     @cached_property
     def conditioned_limit(self) -> float:
@@ -90,9 +98,8 @@ class Trial:
     @cached_property
     def informative(self) -> list[int]:
         """The simulated rounds in which the bound is claimed, and round robin would break it."""
-        return [
-            n for n in self.lower_limits if self.bound.at(n) < self.bandit.round_robin_regret(n)
-        ]
+        in_turn = self.bandit.round_robin_regret
+        return [n for n in self.lower_limits if self.bound.at(n) < in_turn(n) * (1 - _ROUNDING)]
 
     @cached_property
     def overshot(self) -> list[int]:
@@ -131,8 +138,15 @@ class Trial:
             return None
         by_limit = self._by_limit() if self.scope != "to-horizon" else None
         if by_limit or self.scope == "eventually":
-            return by_limit
-        return self._by_floor() or self.simulated_excess
+            return by_limit or self._by_shortfall()
+        return self._by_floor() or self._by_shortfall() or self.simulated_excess
+
+    @cached_property
+    def shortfall(self) -> Shortfall | None:
+        """Of a bound that is claimed for all late rounds."""
+        if self.scope == "to-horizon" or self.bound.total is None or not self.bound.ever_applies:
+            return None
+        return self.find_shortfall(self.bound.total)
 
     @cached_property
     def simulated_excess(self) -> Refutation | None:
@@ -189,6 +203,11 @@ class Trial:
         last = f"For all large `n` that is above the bound, `{text_of(total)}`."
         witness = self._witness("inf") | {"lower_bound": text_of(growth.formula)}
         return Refutation(summary, witness, (*growth.steps, last), growth.trusts)
+
+    def _by_shortfall(self) -> Refutation | None:
+        if (found := self.shortfall) is None or not found.steps:
+            return None
+        return Refutation(found.summary, self._witness("inf"), found.steps, found.trusts)
 
     def _witness(self, rounds: str) -> dict[str, str]:
         arms = ", ".join(arm.text for arm in self.bandit.arms)

@@ -1,6 +1,7 @@
 """Lower bounds on the probability of a bad reward. Each is a ball whose lower end is valid."""
 
 import math
+from itertools import pairwise
 
 import sympy
 from flint import arb
@@ -16,6 +17,8 @@ from theorycheck.regret.exact import as_ball, as_formula, decimal_below
 
 UP, DOWN = 1, -1
 _MOST_ATOMS = 4
+# Past this, Arb's incomplete gamma function is slow.
+_LARGE_SHAPE, _STRIPS = 10**5, 128
 
 
 def chance_beyond(law: Law, side: int, x: arb) -> arb:
@@ -106,7 +109,25 @@ def _named(law: Named, side: int, x: arb) -> arb:
         return arb(side == DOWN)
     if not all(end.is_infinite or x != as_ball(end) for end in (left, right)):
         return arb(0)
+    if law.name in ("poisson", "gamma") and law.parameters[0] > _LARGE_SHAPE:
+        return _under_the_peak(law, side, x)
     return _inside_support(law.name, [as_ball(p) for p in law.parameters], side, x)
+
+
+def _under_the_peak(law: Named, side: int, x: arb) -> arb:
+    """The density has one peak, so each strip holds at least its width times the lower end."""
+    mean, is_gamma = as_ball(law.parameters[0]), law.name == "gamma"
+    x = x * as_ball(law.parameters[1]) if is_gamma else x
+
+    def density(y: arb) -> arb:
+        if is_gamma:
+            return ((mean - 1) * y.log() - y - mean.lgamma()).exp()
+        return (y * mean.log() - mean - (y + 1).lgamma()).exp()
+
+    width = (mean.sqrt() * 8 / _STRIPS).mid().ceil()
+    start = side * (side * x).max(side * mean - 4 * mean.sqrt()).upper().ceil()
+    ends = [density(start + side * strip * width) for strip in range(_STRIPS + 1)]
+    return width * sum((a.min(b) for a, b in pairwise(ends) if a > 0 and b > 0), arb(0))
 
 
 def _inside_support(name: str, parameters: list[arb], side: int, x: arb) -> arb:

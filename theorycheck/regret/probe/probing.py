@@ -8,7 +8,7 @@ from flint import arb, ctx
 
 from theorycheck.laws.finite import Sample
 from theorycheck.laws.from_scipy import ScipyLaw
-from theorycheck.policies.base import IndexPolicy, Policy
+from theorycheck.policies.base import IndexPolicy, Policy, require_known
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.exact import as_ball, as_formula
 from theorycheck.regret.probe.events import Index, NotApplicableError
@@ -25,6 +25,7 @@ class Probe:
     """Every floor is rigorous. A floor of 0 says that nothing was found, and no more."""
 
     def __init__(self, bandit: Bandit, policy: Policy) -> None:
+        require_known(policy)
         self._arms, self._gaps = len(bandit.arms), sympy.Add(*bandit.gaps)
         self._forced = forced_count(policy, self._arms) if isinstance(policy, IndexPolicy) else None
         self._starvation: Starvation | None = None
