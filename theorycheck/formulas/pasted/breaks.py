@@ -13,11 +13,13 @@ def with_breaks(tokens: list[Token], attempt: Attempt) -> list[Token]:
     """With a sign for each gap that ends a statement."""
     marked: list[Token] = []
     depth, has_compared, ahead = 0, False, _comparisons_ahead(tokens)
+    in_condition = False
     for place, token in enumerate(tokens):
         before = marked[-1] if marked else END
         is_starred = before.is_sign("*") and place > 1 and tokens[place - 2].is_sign("^")
-        if token.gap == Gap.ROW and before.is_sign("+", "-") and token.is_sign("+", "-"):
-            raise attempt.error("a sign may be repeated across the row break", "keep only one")
+        if token.gap == Gap.ROW:
+            _check_row(before, token, depth, in_condition, attempt)
+        in_condition |= place > 0 and token.is_sign("if", r"\forall")
         is_open = token.gap and (before.ends_operand or is_starred)
         if is_open and _starts_statement(token, ahead[place] if has_compared else None, attempt):
             if depth:
@@ -37,6 +39,20 @@ def with_breaks(tokens: list[Token], attempt: Attempt) -> list[Token]:
         if not depth and token.is_sign(*RELATIONS, *LINKS):
             has_compared = token.is_sign(*RELATIONS)
     return marked
+
+
+def _check_row(
+    before: Token, first: Token, depth: int, in_condition: bool, attempt: Attempt
+) -> None:
+    if before.is_sign("+", "-") and first.is_sign("+", "-"):
+        raise attempt.error("a sign may be repeated across the row break", "keep only one")
+    if depth and r"\begin" in first.space:
+        raise attempt.error("rows in brackets are not one formula", "state each on its own")
+    if in_condition and first.is_sign(*RELATIONS, "+", "-", "*", "/"):
+        raise attempt.error(
+            "a row may continue the claim or its hypothesis",
+            "put the hypothesis after the last row",
+        )
 
 
 def _starts_statement(token: Token, comparison: Token | None, attempt: Attempt) -> bool:

@@ -83,7 +83,7 @@ class Reader:
 
     def _times(self, left: Formula) -> Formula:
         self._tokens.drop_idle_braces()
-        if _is_word(token := self._tokens.peek()) and not token.font.startswith("math"):
+        if _is_word(token := self._tokens.peek()) and (token.gap or "math" not in token.font):
             raise self._attempt.error(
                 f"'{token.text}' may be a word or a factor", "remove it, or put * before it"
             )
@@ -112,7 +112,9 @@ class Reader:
             )
         if self._tokens.take("^"):
             node = Binary("^", node, self._exponent(is_name))
-        elif self._at_factor() and (_is_word(start) or (start.text, node) == ("E", Constant("E"))):
+            if is_name:
+                self._refuse_raised_index(node)
+        elif self._at_factor() and self._may_be_operator(start, node):
             raise self._attempt.error(
                 f"{start.text} may be an operator or a factor",
                 r"put * after a factor, and write an expectation as \mathbb{E}[X]",
@@ -121,6 +123,20 @@ class Reader:
             node = Binary("^", node, self._signed())
         self._depth -= 2
         return node
+
+    def _may_be_operator(self, start: Token, node: Formula) -> bool:
+        is_moment = start.text in ("mean", "var", "variance") and isinstance(node, Variable)
+        is_euler = (start.text, node) == ("E", Constant("E"))
+        return _is_word(start) or is_euler or (is_moment and self._tokens.peek().text.isupper())
+
+    def _refuse_raised_index(self, power: Binary) -> None:
+        """A name with one index below may have another above."""
+        name, index = text_of(power.left), text_of(power.right)
+        if index in self._indices and name.partition("_")[2].strip("0123456789"):
+            raise self._attempt.error(
+                f"in {name}^{index}, {index} may be an index or a power",
+                "put brackets around the base of a power",
+            )
 
     def _takes_positive_part(self) -> bool:
         tokens = self._tokens
@@ -363,7 +379,7 @@ class Reader:
             tokens.drop_idle_braces()
         opener = tokens.peek().text if tokens.at(*BRACKETS) else ""
         operand = self._bracketed() if opener else self._unbracketed()
-        if opener and tokens.at("^") and not isinstance(operand, Variable):
+        if opener and tokens.at("^") and (opener == "{" or not isinstance(operand, Variable)):
             is_sum = precedence(operand) == SUM
             is_usual = (
                 is_sum and opener == "(" and operator == r"\E" and not tokens.doubles_brackets

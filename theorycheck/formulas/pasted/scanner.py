@@ -35,11 +35,12 @@ _MOMENT = re.compile(
     r"\\(?:math(?:bb|bf|ds)\s*(?:\{\s*([EV])\s*\}|([EV]))"
     r"|(?:mathrm|mathsf|operatorname)\s*\{(E)\})|(E)(?=\s*(?:\\left\s*|\\[bB]igg?l?\s*)?\[)"
 )
+_NO_FACTOR = re.compile(r"\s+[-−–+]|\s*(?:[=<>≤≥≠,)\]/]|$)")
 _BLACKBOARD = re.compile(r"\\mathbb\s*(?:\{([A-Z])\}|([A-Z]))")
 _LABELLED = re.compile(r"\\(?:stackrel|overset)\s*\{\s*\(\w{1,4}\)\s*\}\s*\{([^{}]*)\}")
 _ENVIRONMENT = re.compile(r"\\begin\s*\{([^{}]*)\}")
 _ORDER = re.compile(r"(?:\\mathcal\s*\{(O)\}|([Oo]))(?=\s*(?:\\left\s*)?\()")
-_COMMAND = re.compile(r"\\middle\||\\[a-zA-Z]+|\\.|\*\*|[<>=!]=|.", re.DOTALL)
+_COMMAND = re.compile(r"\\middle\||\\[a-zA-Z]+|\\.|\.\.+|\*\*|[<>=!]=|.", re.DOTALL)
 _RUN_IN = re.compile("(log|ln|exp|sqrt)")
 _COMMANDS = [
     *(spelling for spelling in (*SIGNS, *ACCENTS) if spelling.startswith("\\")),
@@ -63,6 +64,7 @@ def scan(attempt: Attempt) -> list[Token]:
         if layout and (attempt.is_latex or "~" not in layout[0]):
             space, position = space + layout[0], layout.end()
             is_line = lines_count and layout[0] == "\n"
+            is_line |= not attempt.is_latex and space.endswith(("  ", "\t"))
             gap = max(gap, Gap[layout.lastgroup or ("SLIGHT" if is_line else "NONE")])
             continue
         (first, *rest), position = scanner.tokens_at(position, tokens[-2:])
@@ -114,6 +116,8 @@ class _Scanner:
         in_subscript = signs.endswith(("_", "_{"))
         if found := _NUMBER.match(text, position):
             return self._number(found)
+        if before and self._is_flattened_star(position, before[-1]):
+            return [Token("sign", "^"), Token("sign", "*")], position + 1
         if not in_subscript and (special := self._special(position)):
             return special
         if found := _UPRIGHT.match(text, position):
@@ -130,6 +134,18 @@ class _Scanner:
         found = _COMMAND.match(text, position)
         assert found
         return [self._sign(found[0])], found.end()
+
+    def _is_flattened_star(self, position: int, before: Token) -> bool:
+        """A PDF gives μ∗ for μ with a raised star."""
+        text = self._text
+        is_subscript = before.is_sign("}") and not self._attempt.is_latex
+        is_on_name = before.kind in ("name", "accent") or is_subscript
+        if text[position] not in "*∗⋆" or text[position - 1].isspace() or not is_on_name:
+            return False
+        if _NO_FACTOR.match(text, position + 1):
+            return True
+        fix = "write ^* for a raised star, or · for a product"
+        return text[position] != "*" and self._attempt.second_way(fix)
 
     def _special(self, position: int) -> tuple[list[Token], int] | None:
         """Words and letters that are not names."""
@@ -266,8 +282,9 @@ class _Scanner:
         if text in symbols.UNSAYABLE:
             what, fix = symbols.UNSAYABLE[text]
             return self._attempt.error(f"'{text}' is {what}, which has no meaning here", fix)
-        nearest = suggest(text, _COMMANDS) if len(text) > 2 else ""
+        nearest = suggest(text, _COMMANDS) if len(text) > 3 else ""
         fix = "write it out with numbers, names, + - * / ^ and functions such as log"
+        fix = f"if it is a macro, {fix}" if text.startswith("\\") else fix
         return self._attempt.error(
             f"'{shorten(text)}' has no meaning here", nearest if nearest.endswith("?") else fix
         )

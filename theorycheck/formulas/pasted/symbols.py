@@ -113,12 +113,20 @@ _UNSAYABLE = {
     ("an identity, a definition or a congruence", "write = if the sides are equal"): (
         r"\equiv \triangleq \coloneqq ≡ ≜ ≔"
     ),
-    ("terms left out", r"write a sum as \sum_{t=1}^{n}"): r"\dots \ldots \cdots … ⋯",
+    ("terms left out", r"write a sum as \sum_{t=1}^{n}"): r"\dots \ldots \cdots … ⋯ .. ...",
     ("a minimum, a maximum or a connective", "write min( ), max( ) or 'and'"): r"\wedge \vee ∧ ∨",
     ("logic beyond 'and' and 'for'", "state each part on its own"): (
-        r"\exists \iff \Leftrightarrow \lor \neg \not \notin ∃ ⇔ ⟺ ¬ ∉"
+        r"\exists \iff \Leftrightarrow \lor \neg \notin ∃ ⇔ ⟺ ¬ ∉"
     ),
-    ("an inner product", "write out its terms"): r"\langle \rangle \left \right ⟨ ⟩ \top",
+    ("an inner product", "write out its terms"): r"\langle \rangle ⟨ ⟩ \top",
+    ("a delimiter other than a bracket", "use ( ), and write a fraction with \\frac"): (
+        r"\left \right \middle"
+    ),
+    ("a negation", "write the opposite comparison"): r"\not \nleq \ngeq \nless \ngtr ≰ ≱ ≮ ≯",
+    ("a rare accent", "give that symbol a plain name"): r"\dot \ddot \check \breve \underline",
+    ("a function that is not built in", "write it with log, exp, sin, cos or atan"): (
+        r"\lg \tan \cot \sec \csc \coth \arcsin \arccos"
+    ),
     ("a per cent sign or a comment", "write /100, or remove the comment"): r"% \%",
     ("a font that makes another symbol of a letter", "give that symbol a plain name"): (
         r"\mathbf \boldsymbol \bm \mathcal \mathbb \mathscr \mathfrak \mathds \vec \bf \cal"
@@ -139,8 +147,9 @@ LAYOUT = re.compile(
     rf"|(?P<WIDE>[$&\u2003]|\\[()]|\\q?quad(?![a-zA-Z])|\\hspace\*?\{{{_LENGTH}\}}"
     r"|(?:\\[,;: ]\s*|~\s*){3,})"
     r"|(?P<SLIGHT>\\[; ]|~)"
-    r"|\\(?:label|tag)\*?\{[^{}]*\}|\\(?:left|right)\s*\.|(?m:^[ \t]*%.*$)"
-    r"|\\(?:left|right|middle(?!\s*(?:\||\\vert))|[bB]igg?[lrm]?)(?![a-zA-Z]|\s*[<>])"
+    r"|\\(?:label|tag)\*?\{[^{}]*\}|\\left\s*\.|\\right\s*\.(?!\s*[_^])|(?m:^[ \t]*%.*$)"
+    r"|(?<![_^}])\{\}(?=\s*[-+&])"
+    r"|\\(?:(?:left|right)(?!\s*[./])|middle(?=\s*\\\|)|[bB]igg?[lrm]?)(?![a-zA-Z]|\s*[<>])"
     r"|\\(?:(?:display|text)style|(?:no)?limits|nonumber|notag)(?![a-zA-Z])"
     r"|\\[,:!\n]|[\s\u200b\u2061\ufeff]"
 )
