@@ -13,7 +13,7 @@ from theorycheck.divergence.infimum import kl_inf
 from theorycheck.divergence.result import KlInf
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.symbolic import to_sympy
-from theorycheck.formulas.tree import Formula, Relation, Variable, variables
+from theorycheck.formulas.tree import Binary, Formula, Relation, Variable, variables
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.exact import BITS, enclose, sign
@@ -24,6 +24,7 @@ STANDINGS: tuple[Standing, ...] = ("fails", "open", "agrees", "holds")
 """From worst to best. Two sides agree if their enclosures overlap and both are narrow."""
 
 NARROW = 1e-3
+_LEAST_SHARE = 10 * NARROW
 KLINF = Variable("klinf")
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "==": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 
@@ -96,7 +97,21 @@ class Case:
             return "fails"
         spread = (left_high - left_low) + (right_high - right_low)
         close = spread.is_finite() and spread <= NARROW * abs(left_low)
-        return "agrees" if close and 0 in _SIGNS[link.operator] else "open"
+        telling = close and 0 in _SIGNS[link.operator] and self._would_tell(link, spread)
+        return "agrees" if telling else "open"
+
+    def _would_tell(self, link: Relation, spread: arb) -> bool:
+        """Whether halving an enclosed figure parts the sides by far more than their `spread`.
+
+        A large term that both sides share makes any spread look narrow.
+        """
+        if not (enclosed := variables(link) - self.figures.keys()):
+            return holds_exactly(link, self.figures)
+        difference = Binary("-", link.left, link.right)
+        with ctx.workprec(BITS):
+            balls = {name: self._ball(name) for name in variables(link)}
+            halved = (to_ball(difference, balls | {name: balls[name] / 2}) for name in enclosed)
+            return any(abs(moved) * _LEAST_SHARE > spread for moved in halved)
 
     def _ball(self, name: str) -> arb:
         if name == KLINF.name:

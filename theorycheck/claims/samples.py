@@ -3,24 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome, undecided
 from theorycheck.claims.relations import at
+from theorycheck.concentration.draws import draw, draw_atoms
+from theorycheck.concentration.populations import Population
 from theorycheck.concentration.reals import (
     Real,
     UnsettledError,
     compare,
-    working_precision,
     written,
 )
-from theorycheck.concentration.sampling import draw
 from theorycheck.concentration.settings import (
     Entry,
     listed,
@@ -32,9 +33,10 @@ from theorycheck.core.counts import whole_number
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.scopes import Role
 from theorycheck.formulas.tree import Relation
+from theorycheck.laws.base import Law
 from theorycheck.laws.reading import law_of
 
-_DIGITS = 30
+_BITS, _DIGITS = 2400, 600
 """Sides that balls cannot tell apart count as equal only if they agree to this many digits."""
 _LARGEST_SAMPLE = 10**5
 
@@ -69,7 +71,7 @@ class SampleClaim(Claim):
             for r in definitions.chain(text)
         ]
         tested, skipped = Counter[str](), Counter[str]()
-        with working_precision():
+        with ctx.workprec(_BITS):
             settings = read_settings(self.values, definitions.formula)
             for draws, values in product(self._samples(definitions, context), settings):
                 sample = Sample(draws, {**values, "n": fmpq(len(draws))})
@@ -108,9 +110,20 @@ class SampleClaim(Claim):
         laws = [law_of(definitions.term(text)) for text in self.laws]
         sizes = [whole_number("a sample size", size, 1, _LARGEST_SAMPLE) for size in self.sizes]
         for _, size, law in product(range(context.by_effort(1, 20)), sizes, laws):
-            # Short decimals, so that a witness can be checked by hand.
-            rounded = [f"{value:.3g}" for value in draw(law, (size,), random)]
-            yield read_rationals("a sample", rounded, definitions.formula)
+            yield _short_draws(law, size, random)
+
+
+def _short_draws(law: Law, size: int, random: np.random.Generator) -> list[fmpq]:
+    """Short decimals, so that a witness can be checked by hand, but long enough to differ."""
+    terms, offset = Population(law).centred
+    if terms.atoms:
+        draws = draw_atoms(terms.atoms, (size,), random).middle
+    else:
+        draws = draw(terms.law, (size,), random).middle
+    spread, largest = np.ptp(draws), abs(draws).max()
+    digits = 3 + (int(np.log10(max(1, largest / spread))) if spread else 0)
+    start = offset if isinstance(offset, fmpq) else offset.mid().floor().fmpq()
+    return [start + fmpq(*Fraction(f"{value:.{digits}g}").as_integer_ratio()) for value in draws]
 
 
 def _agrees(left: Real, sign: str, right: Real) -> bool:

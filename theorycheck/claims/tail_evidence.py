@@ -9,11 +9,13 @@ from flint import arb
 from theorycheck.claims.context import ERROR_RATE
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table, undecided
 from theorycheck.claims.relations import at
-from theorycheck.concentration.bounds import Case, Trial
+from theorycheck.concentration.bounds import DRAW, Case, Trial
 from theorycheck.concentration.reals import Real, shown
 from theorycheck.concentration.survey import Survey
 from theorycheck.core.plots import Plot, Series
 from theorycheck.core.verdicts import Verdict
+from theorycheck.formulas.printing import text_of
+from theorycheck.formulas.tree import Variable
 
 _MOST_ROWS, _MOST_CURVES = 12, 6
 
@@ -29,6 +31,12 @@ def outcome_of_survey(survey: Survey) -> Outcome:
         refuting = [trial for trial in survey.trials if trial.refutes]
         witness = min(refuting, key=lambda trial: trial.chance.method != "exact")
         verdict, evidence, relied_on = Verdict.REFUTED, _refutation(survey, witness), [witness]
+    elif doubtful := [trial for trial in survey.trials if trial.turns_on_rounding]:
+        summary = (
+            f"Rounding would decide it {in_case(doubtful[0].case)}: the bound fails if the "
+            "estimates that are too close to the threshold to call are counted."
+        )
+        verdict, evidence, relied_on = Verdict.UNDECIDED, Evidence(summary), doubtful
     else:
         verdict, evidence, relied_on = Verdict.SUPPORTED, _support(survey, trials), trials
     searched = f"A search tried {survey.searched} laws, and kept the worst for each setting."
@@ -51,6 +59,9 @@ def _refutation(survey: Survey, trial: Trial) -> Evidence:
     how = "" if exact else f" (a lower confidence limit, by {trial.chance.method})"
     met = [f"The law is in `{survey.law_class.text}`."] if survey.law_class else []
     met += ["Every hypothesis was checked in this case."] * bool(survey.bound.given)
+    event = survey.bound.deviation
+    if event.of != Variable(DRAW) and event.centre == Variable("mean"):
+        how += f" (`mean` is that of the law, not of `{text_of(event.of)}`)"
     return Evidence(
         f"It is false {in_case(trial.case)}: the probability is at least "
         f"`{shown(trial.chance.low)}`{how}, against a bound of `{shown(trial.bound)}`.",

@@ -23,9 +23,9 @@ from theorycheck.concentration.reals import (
     written,
 )
 from theorycheck.concentration.sampling import Sampler
+from theorycheck.concentration.spans import span_of
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.formulas.calls import bind, known_call
-from theorycheck.formulas.floats import to_floats
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.tree import (
@@ -35,7 +35,6 @@ from theorycheck.formulas.tree import (
     Variable,
     map_children,
     variables,
-    walk,
 )
 
 ESTIMATORS: Mapping[str, tuple[tuple[str, ...], Callable[..., Chance]]] = {
@@ -48,6 +47,7 @@ ESTIMATORS: Mapping[str, tuple[tuple[str, ...], Callable[..., Chance]]] = {
 }
 SIDES = {"upper": (1,), "lower": (-1,), "both": (1, -1)}
 DRAW = "x"
+_NEARLY = 1e-9
 Hypotheses = Sequence[tuple[str, Relation]]
 """Each relation with the text that it was typed as."""
 
@@ -109,7 +109,8 @@ class Deviation:
         """Raises `UnsettledError` if it is undefined or out of reach. `divisor` shrinks `size`."""
         formulas = [self.centre, self.size, *self.arguments]
         centre, size, *arguments = (defined_value(case, formula) for formula in formulas)
-        terms, n = self._terms(case), case.size
+        (terms, offset), n = self._terms(case), case.size
+        centre -= offset
         if self.side == "both" and not compare(size, ">=" if self.strict else ">", ZERO):
             certain = compare(size, "<" if self.strict else "<=", ZERO)
             return Chance.of(1) if certain else Chance.between(0, 1)
@@ -124,16 +125,17 @@ class Deviation:
         )
         return first.plus(*second) if second else first
 
-    def _terms(self, case: Case) -> Terms:
+    def _terms(self, case: Case) -> tuple[Terms, Real]:
+        """The terms less an offset, for an estimator that moves with them, and that offset."""
+        population = case.population
         if self.of == Variable(DRAW):
-            return case.population.terms
+            moves = self.estimator != "truncated_mean"
+            return population.centred if moves else (population.terms, ZERO)
         known = {name: case.value(Variable(name)) for name in variables(self.of) - {DRAW}}
-        floats = {name: float(value) for name, value in known.items()}
-        return case.population.terms.mapped(
+        return population.terms.mapped(
             lambda value: value_of(self.of, {**known, DRAW: value}),
-            lambda draws: to_floats(self.of, {**floats, DRAW: draws}),
-            jumps=any(isinstance(p, Call) and p.name in ("floor", "ceil") for p in walk(self.of)),
-        )
+            lambda draws: span_of(self.of, known, DRAW, draws),
+        ), ZERO
 
 
 @dataclass(frozen=True)
@@ -151,7 +153,12 @@ class Trial:
     @property
     def within(self) -> bool:
         """A ball around a tail that meets its bound exactly reaches a little above it."""
-        return bool(self.chance.high <= self.bound * arb(1 + 1e-9))
+        return bool(self.chance.high <= self.bound * arb(1 + _NEARLY))
+
+    @property
+    def turns_on_rounding(self) -> bool:
+        """Whether it would refute the bound if the outcomes too close to call were counted."""
+        return not self.refutes and bool(self.chance.with_ties > self.bound * arb(1 + _NEARLY))
 
     @property
     def settled_exactly(self) -> bool:

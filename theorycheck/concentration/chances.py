@@ -24,6 +24,8 @@ class Chance:
     low: arb
     estimate: arb
     high: arb
+    with_ties: arb
+    """What `low` would be if every outcome too close to the threshold to call were counted."""
     method: Method = "exact"
 
     @staticmethod
@@ -34,13 +36,14 @@ class Chance:
     def between(low: Real, high: Real) -> "Chance":
         low, high = arb(low).lower(), arb(high).upper()
         low, high = low if low > 0 else arb(0), high if high < 1 else arb(1)
-        return Chance(low, low, high)
+        return Chance(low, low, high, high)
 
     def plus(self, other: "Chance") -> "Chance":
         """The chance of either of two events that exclude each other."""
         ends = Chance.between(self.low + other.low, self.high + other.high)
         method = other.method if self.method == "exact" else self.method
-        return Chance(ends.low, (self.estimate + other.estimate).mid(), ends.high, method)
+        estimate, with_ties = self.estimate + other.estimate, self.with_ties + other.with_ties
+        return Chance(ends.low, estimate.mid(), ends.high, with_ties.mid(), method)
 
 
 def at_least(successes: int, trials: int, p: Real) -> arb:

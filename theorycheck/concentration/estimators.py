@@ -11,6 +11,7 @@ from theorycheck.concentration.finite_sums import lattice_sums
 from theorycheck.concentration.populations import Atoms, Terms
 from theorycheck.concentration.reals import ZERO, Real, UnsettledError, compare, shown, whole
 from theorycheck.concentration.sampling import Sampler
+from theorycheck.concentration.spans import Span, rounded
 from theorycheck.formulas.floats import Floats
 
 _MOST_BLOCK_VALUES = 300
@@ -49,7 +50,7 @@ class Event:
 def mean(event: Event) -> Chance:
     event = event.upward()
     exact = exact_mean_tail(event.terms, event.n, event.x, event.strict, event.patience)
-    return exact or event.simulator().mean_tail(event.terms, event.n, float(event.x), event.strict)
+    return exact or event.simulator().mean_tail(event.terms, event.n, event.x, event.strict)
 
 
 def truncated_mean(event: Event, level: Real) -> Chance:
@@ -59,9 +60,13 @@ def truncated_mean(event: Event, level: Real) -> Chance:
         kept = compare(abs(value), "<=", level)
         return arb.nan() if kept is None else value if kept else ZERO
 
-    limit = float(level)
-    terms = event.terms.mapped(truncate, lambda xs: np.where(abs(xs) <= limit, xs, 0), jumps=True)
-    return mean(replace(event, terms=terms))
+    def truncations(draws: Span) -> Span:
+        size, limit = draws.absolute(), Span.of(level)
+        kept, dropped = size.high <= limit.low, size.low > limit.high
+        either = np.minimum(draws.low, 0), np.maximum(draws.high, 0)
+        return Span(*np.where(kept, draws, np.where(dropped, 0, either)))
+
+    return mean(replace(event, terms=event.terms.mapped(truncate, truncations)))
 
 
 def catoni(event: Event, alpha: Real) -> Chance:
@@ -77,9 +82,9 @@ def catoni(event: Event, alpha: Real) -> Chance:
         size = arb(abs(y) + y * y / 2).log1p()
         return ZERO if y == 0 else size * arb(y).sgn()
 
-    def influences(draws: Floats) -> Floats:
-        y = float(alpha) * (draws - float(event.x))
-        return np.asarray(np.sign(y) * np.log1p(abs(y) + y * y / 2))
+    def influences(draws: Span) -> Span:
+        ends = draws.plus(Span.of(-event.x)).times(Span.of(alpha))
+        return rounded(*(np.copysign(np.log1p(abs(y) + y * y / 2), y) for y in ends))
 
     return mean(replace(event, terms=event.terms.mapped(influence, influences), x=ZERO))
 
@@ -115,7 +120,8 @@ def _median_of_blocks(event: Event, count: int) -> Chance:
     )
     estimate = at_least(half + 1, count, block.estimate).mid()
     method = "block simulation" if block.method == "simulation" else block.method
-    by_blocks = replace(ends, estimate=estimate, method=method)
+    with_ties = at_least(half + 1, count, block.with_ties).mid()
+    by_blocks = Chance(ends.low, estimate, ends.high, with_ties, method)
     return _with_whole_runs(by_blocks, event, count) if even else by_blocks
 
 
@@ -127,9 +133,13 @@ def _with_whole_runs(by_blocks: Chance, event: Event, count: int) -> Chance:
     def medians(rows: Floats) -> Floats:
         return np.asarray(np.median(in_blocks(rows, count).mean(axis=2), axis=1))
 
-    runs = event.sampler.frequency(event.terms, event.n, medians, float(event.x), event.strict)
+    runs = event.sampler.frequency(event.terms, event.n, medians, event.x, event.strict)
     low, high = runs.low.max(by_blocks.low), runs.high.min(by_blocks.high)
-    return Chance(low, runs.estimate.max(by_blocks.estimate), high, "simulation")
+    estimate, with_ties = (
+        runs.estimate.max(by_blocks.estimate),
+        runs.with_ties.max(by_blocks.with_ties),
+    )
+    return Chance(low, estimate, high, with_ties, "simulation")
 
 
 def in_blocks(rows: Floats, count: int) -> Floats:

@@ -33,18 +33,22 @@ def optimistic_mean(event: Event, blocks: Real, weight: Real, divisor: Real) -> 
     def signed(rows: Floats) -> Floats:
         return event.side * optimistic_means(rows, count, float(weight / divisor))
 
-    x = float(event.side * event.x)
-    return event.simulator().frequency(event.terms, event.n, signed, x, event.strict)
+    # The bound moves by at most this many times the most that a term does.
+    steepest = float(2 / (1 - apply("sqrt", weight / divisor)))
+    x = event.side * event.x
+    return event.simulator().frequency(event.terms, event.n, signed, x, event.strict, steepest)
 
 
 def optimistic_means(rows: Floats, count: int, c: float) -> Floats:
     """Each row's bound, for c = weight/divisor below 1: a median of one root for each block."""
-    blocks = in_blocks(rows, count)
+    # In units of the largest term, so that no square overflows or vanishes.
+    _, exponents = np.frexp(abs(rows).max(axis=1))
+    blocks = in_blocks(np.ldexp(rows, -exponents[:, None]), count)
     means, variances = blocks.mean(axis=2), blocks.var(axis=2)
     centre = np.median(means, axis=1)
     offsets = means - centre[:, None]
     roots = (np.sqrt(c * (offsets**2 + (1 - c) * variances)) - c * offsets) / (1 - c)
-    return np.asarray(centre + np.median(roots, axis=1))
+    return np.asarray(np.ldexp(centre + np.median(roots, axis=1), exponents))
 
 
 def _two_values(event: Event, count: int, weight: Real, divisor: Real) -> Chance | None:

@@ -19,9 +19,9 @@ from theorycheck.concentration.reals import (
     power,
     real_of,
 )
-from theorycheck.formulas.floats import Floats
+from theorycheck.concentration.spans import Span
 from theorycheck.laws.base import Law
-from theorycheck.laws.combined import Affine, Mixture, Sum
+from theorycheck.laws.combined import Affine, Mixture, Sum, affine
 from theorycheck.laws.families import Named
 from theorycheck.laws.figures import absolute_moment, exact_absolute_moment, subgaussian_variance
 from theorycheck.laws.finite import Finite
@@ -32,7 +32,7 @@ Atoms = Sequence[tuple[Real, Real]]
 FIGURES = ("mean", "variance", "sd", "skewness", "kurtosis", "lowest", "highest", "variance_proxy")
 FIGURE_FUNCTIONS = ("moment", "central_moment", "mgf")
 _QUADRATURE_ERROR = 1e-6
-_NUDGE, _LEAST_JUMP = 1e-11, 1e-9
+_LEAST_JUMP, _MOST_RECHECKED = 1e-9, 200
 
 
 @dataclass(frozen=True)
@@ -41,21 +41,17 @@ class Terms:
 
     law: Law
     atoms: Atoms | None
-    change: Callable[[Floats], Floats] | None = None
+    change: Callable[[Span], Span] | None = None
     sign: int = 1
 
     def negated(self) -> "Terms":
         atoms = self.atoms and [(-value, mass) for value, mass in self.atoms]
         return Terms(self.law, atoms, self.change, -self.sign)
 
-    def mapped(
-        self, exact: Callable[[Real], Real], floats: Callable[[Floats], Floats], jumps: bool = False
-    ) -> "Terms":
-        """Apply one function, given in both arithmetics. Say if it `jumps` anywhere."""
+    def mapped(self, exact: Callable[[Real], Real], spans: Callable[[Span], Span]) -> "Terms":
+        """Apply one function, given in both arithmetics."""
         if self.atoms is None:
-            if jumps and (self.change or _has_atoms(self.law)):
-                return Terms(self.law, None, lambda draws: self._at_jumps(exact, floats, draws))
-            return Terms(self.law, None, lambda draws: floats(self.of(draws)))
+            return Terms(self.law, None, lambda draws: _images(exact, spans, self.of(draws)))
         masses: dict[object, tuple[Real, Real]] = {}
         for place, (value, mass) in enumerate(self.atoms):
             if not is_defined(image := exact(value)):
@@ -64,23 +60,21 @@ class Terms:
             masses[key] = image, mass + masses.get(key, (image, ZERO))[1]
         return Terms(self.law, list(masses.values()))
 
-    def of(self, draws: Floats) -> Floats:
-        return self.sign * (self.change(draws) if self.change else draws)
+    def of(self, draws: Span) -> Span:
+        with np.errstate(all="ignore"):
+            terms = self.change(draws) if self.change else draws
+        return terms if self.sign > 0 else terms.negated()
 
-    def _at_jumps(
-        self, exact: Callable[[Real], Real], floats: Callable[[Floats], Floats], draws: Floats
-    ) -> Floats:
-        """Rounding can put an atom, and so a fixed share of the draws, on the wrong side."""
-        terms = self.of(draws)
-        images, below, above = (floats(terms * (1 + step)) for step in (0, -_NUDGE, _NUDGE))
-        moves = np.maximum(abs(below - images), abs(above - images))
-        for term in np.unique(terms[moves > _LEAST_JUMP * abs(images)]):
-            # The only atoms of a named law are whole numbers, which floats hold exactly.
-            known = isinstance(self.law, Named) and not self.change
-            if not (known and is_defined(image := exact(fmpq(*float(term).as_integer_ratio())))):
-                raise UnsettledError("a draw is too near a jump of the estimator to simulate")
-            images = np.where(terms == term, float(image), images)
-        return images
+
+def _images(exact: Callable[[Real], Real], spans: Callable[[Span], Span], terms: Span) -> Span:
+    """A term that is known exactly, as a count is, is put on its own side of a jump."""
+    low, high = spans(terms)
+    at_jump = (terms.low == terms.high) & (high - low > _LEAST_JUMP * abs(high))
+    for term in np.unique(terms.low[at_jump])[:_MOST_RECHECKED]:
+        image = Span.of(exact(fmpq(*float(term).as_integer_ratio())))
+        here = at_jump & (terms.low == term)
+        low, high = np.where(here, image.low, low), np.where(here, image.high, high)
+    return Span(low, high)
 
 
 @dataclass
@@ -94,6 +88,16 @@ class Population:
     @cached_property
     def terms(self) -> Terms:
         return Terms(self.law, _atoms(self.law) if isinstance(self.law, Finite) else None)
+
+    @cached_property
+    def centred(self) -> tuple[Terms, Real]:
+        """The terms less an offset, and the offset. Far from 0, rounding hides their spread."""
+        if atoms := self.terms.atoms:
+            offset = max(atoms, key=lambda atom: float(atom[1]))[0]
+            offset = offset if isinstance(offset, fmpq) else ZERO
+            return Terms(self.law, [(value - offset, mass) for value, mass in atoms]), offset
+        offset = _location(self.law)
+        return Terms(_moved(self.law, -offset), None), real_of(offset)
 
     def figure(self, name: str, argument: Real = ZERO) -> Real:
         """One of `FIGURES`, or of `FIGURE_FUNCTIONS` with its argument."""
@@ -137,17 +141,36 @@ def _atoms(law: Finite) -> Atoms:
     return [(real_of(value), real_of(mass)) for value, mass in law.atoms]
 
 
-def _has_atoms(law: Law) -> bool:
+def _location(law: Law) -> sympy.Expr:
     match law:
-        case Named():
-            return law.family.on_integers
+        case Named(name="normal" | "laplace" | "uniform"):
+            return law.parameters[0]
+        case Finite():
+            return law.values[0]
         case Affine():
-            return _has_atoms(law.base)
+            return law.scale * _location(law.base) + law.shift
         case Sum():
-            return all(map(_has_atoms, law.terms))
+            return sympy.Add(*map(_location, law.terms))
         case Mixture():
-            return any(map(_has_atoms, law.parts))
-    return True
+            return _location(law.parts[law.weights.index(max(law.weights))])
+    return sympy.S.Zero
+
+
+def _moved(law: Law, shift: sympy.Expr) -> Law:
+    """The law plus a number, with no shifts within it that cancel."""
+    match law:
+        case Named(name="normal" | "laplace" | "uniform", parameters=(first, second)):
+            second += shift if law.name == "uniform" else 0
+            return Named(law.text, law.name, (first + shift, second))
+        case Affine():
+            base = _moved(law.base, -_location(law.base))
+            return affine(law.text, base, law.scale, _location(law) + shift)
+        case Sum():
+            terms = Sum(law.text, tuple(_moved(term, -_location(term)) for term in law.terms))
+            return affine(law.text, terms, sympy.S.One, _location(law) + shift)
+        case Mixture():
+            return Mixture(law.text, tuple(_moved(part, shift) for part in law.parts), law.weights)
+    return law if shift == 0 else affine(law.text, law, sympy.S.One, shift)
 
 
 def _mgf(law: Law, s: Real) -> Real:

@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import logsumexp, softmax
 
+from theorycheck.concentration.draws import drawn, moved, spans_of_atoms
 from theorycheck.concentration.populations import Terms
+from theorycheck.concentration.spans import Span
 from theorycheck.formulas.floats import Floats
-from theorycheck.laws.base import to_float
 from theorycheck.laws.combined import Affine
 from theorycheck.laws.families import Named
 
@@ -27,12 +28,12 @@ _EDGES = np.concatenate(
 
 def tilted_runs(
     terms: Terms, n: int, x: float, runs: int, random: np.random.Generator
-) -> tuple[Floats, Floats] | None:
+) -> tuple[Span, Floats] | None:
     """Rows of n terms whose means are near x, and the logarithm of each row's weight."""
     if (cut := _cut(terms)) is None:
         return None
     masses, value_in = cut
-    values = value_in(np.arange(len(masses)), np.full(len(masses), 0.5))
+    values = value_in(np.arange(len(masses)), np.full(len(masses), 0.5)).middle
     if not np.isfinite(values).all() or not (usual := masses @ values) < x < values.max():
         return None
     capped = np.minimum(values, usual + n * (x - usual))
@@ -50,26 +51,25 @@ def tilted_runs(
     return value_in(cells, random.random((runs, n))), -tilts[cells].sum(axis=1)
 
 
-def _cut(terms: Terms) -> tuple[Floats, Callable[[Cells, Floats], Floats]] | None:
+def _cut(terms: Terms) -> tuple[Floats, Callable[[Cells, Floats], Span]] | None:
     """Each cell's probability, and the term at a given fraction of the way through a cell."""
     if terms.atoms is not None:
-        values, masses = np.array([list(map(float, atom)) for atom in terms.atoms]).T
-        return masses, lambda cells, _: values[cells]
-    law, scale, shift = terms.law, 1.0, 0.0
-    if isinstance(law, Affine):
-        scale, shift, law = to_float(law.scale), to_float(law.shift), law.base
+        values, masses = spans_of_atoms(terms.atoms)
+        return masses, lambda cells, _: Span(values.low[cells], values.high[cells])
+    law = terms.law.base if isinstance(terms.law, Affine) else terms.law
     # SciPy's quantiles of these two fail far out in the tails.
     if not isinstance(law, Named) or law.name in ("poisson", "beta"):
         return None
     frozen, widths = law.frozen, -np.diff(_EDGES)
 
-    def value_in(cells: Cells, fractions: Floats) -> Floats:
+    def value_in(cells: Cells, fractions: Floats) -> Span:
         upper, place = np.divmod(cells, len(widths))
         beyond = _EDGES[place + 1] + fractions * widths[place]
         draws = np.empty(cells.shape)
         with np.errstate(all="ignore"):
             draws[upper == 0] = frozen.ppf(beyond[upper == 0])
             draws[upper == 1] = frozen.isf(beyond[upper == 1])
-            return terms.of(scale * draws + shift)
+            base = drawn(law, draws)
+            return terms.of(moved(base, terms.law) if isinstance(terms.law, Affine) else base)
 
     return np.tile(widths, 2), value_in
