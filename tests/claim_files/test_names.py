@@ -95,6 +95,8 @@ def test_a_plain_meaning_gets_its_verdict(result, setting, true, false):
         ('relation = "E*(E - 1) < 0"\nintegers = "E"', "E is a constant"),
         ('relation = "log(e) == 1"', "write E"),
         (TAIL + 'where.sd = "1"', "two meanings"),
+        ('law = "uniform(0, 1)"\nrelation = "highest == 1"', "no figure highest"),
+        (TAIL + 'where.delta = "0.5"\ndeltas = [0.01]', "also has values"),
         (TAIL + "values.pi = [1]", "two meanings"),
         (KLINF + "grid.gap = [1]", "two meanings"),
         (KLINF + "grid.E = [1]", "two meanings"),

@@ -113,7 +113,10 @@ class MomentClaim(AlgebraicClaim):
         # A hypothesis about a moment cannot show that the moment exists.
         plain = [link for link in given if link in typed or link in algebra.facts]
 
-        for condition in dict.fromkeys(algebra.conditions):
+        conditions = list(dict.fromkeys(algebra.conditions))
+        # One question for all is quicker; each is asked alone only to name the one that fails.
+        met = conditions and decide(conditions, plain, integers=integers, timeout=self.timeout)
+        for condition in conditions if met and met.verdict != Verdict.PROVED else ():
             defined = decide([condition], plain, integers=integers, timeout=self.timeout)
             if defined.verdict != Verdict.PROVED:
                 why = f"fails{at(defined.witness or {})}" if defined.witness else "is not shown"

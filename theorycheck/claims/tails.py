@@ -165,6 +165,8 @@ class TailClaim(DeviationClaim):
         ]
 
     def names(self) -> set[str]:
+        if "delta" in self.where and list(self.deltas) != list(TailClaim.deltas):
+            raise FaultError(("where", "delta"), "delta also has values under deltas", "keep one")
         own = [name for name in self._lists() if name not in self.values]
         return self._declared(own, values=self.values, ranges=self.ranges)
 

@@ -30,6 +30,7 @@ _OTHER_SPELLINGS = {
     "avg": "mean",
     "kinf": "klinf",
 }
+_OTHER_FIGURES = ("lowest", "highest", "median", "variance_proxy", "klinf")
 _MISSPELT_CONSTANTS = {"PI": "pi", **dict.fromkeys(("Inf", "infty", "infinity", "oo"), "inf")}
 
 
@@ -77,6 +78,9 @@ class Scope:
         free = names_of(parts) - set(self.named(Role.RANDOM))
         for name in sorted(free - set(meant) - self.roles.keys()):
             hypotheses = [link for link in given if name in variables(link)]
+            if name in _OTHER_FIGURES and (figures := self.named(Role.FIGURE)) and not hypotheses:
+                fix = f"use one of {', '.join(figures)}"
+                raise InputError(f"this kind of claim has no figure {name}", fix)
             if intended := self._figure_like(name, hypotheses) or (
                 not hypotheses and _constant_like(name, parts)
             ):
@@ -90,20 +94,14 @@ class Scope:
         figures = self.named(Role.FIGURE)
         word = name.lower()
         stem = re.split(r"[_\d]", word)[0]
-        near = [
-            _OTHER_SPELLINGS.get(stem, stem),
-            *(f for f in figures if sorted(f) == sorted(word)),
-        ]
-        if len(word) > 2:
-            near += get_close_matches(word, figures, n=1, cutoff=0.75)
-        figure = next((one for one in near if one in figures), None)
+        near = [_OTHER_SPELLINGS.get(stem, stem)]
+        near += [figure for figure in figures if sorted(figure) == sorted(word)]
+        near += get_close_matches(word, figures, n=1, cutoff=0.75) if len(word) > 2 else []
         # With a hypothesis, gap_min is a variable; so is var, if one ties it to the law.
-        tied = any(isinstance(p, Call) and p.name in figures for p in subtrees(hypotheses))
-        return (
-            None
-            if tied or names_of(hypotheses) & {*figures} or (hypotheses and stem != word)
-            else figure
-        )
+        called = {part.name for part in subtrees(hypotheses) if isinstance(part, Call)}
+        if (names_of(hypotheses) | called) & {*figures} or (hypotheses and stem != word):
+            return None
+        return next((one for one in near if one in figures), None)
 
 
 def check_integers(integers: Iterable[str], names: Collection[str]) -> None:

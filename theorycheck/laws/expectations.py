@@ -76,7 +76,7 @@ class Expectations:
             for name, law in laws.items()
         }
         self._named |= {
-            name: self._random.sealed(self._polynomial(law))
+            name: self._polynomial(law)
             for name, law in self._laws.items()
             if name not in self._named
         }
@@ -205,7 +205,9 @@ class Expectations:
             Relation(self._formula(count), ">=", _ONE),
             Relation(self._formula(count), "==", Call("floor", (self._formula(count),))),
         ]
-        return self._random.average(self._polynomial(term), self._scalar(count))
+        average = self._random.average(self._polynomial(term), self._scalar(count))
+        # In the text of a law, each average has a sample of its own.
+        return self._random.sealed(average) if self._written is None else average
 
     def _law(self, call: Call) -> sympy.Expr:
         arguments = bind(call, PARAMETERS[call.name])
@@ -246,7 +248,9 @@ class Expectations:
             if general is None:
                 general, source = family.raw_moment(order, *symbols), "The known formula for"
                 self.trusts.append(f"the moments of the {call.name} family")
-            value = general.subs(values, simultaneous=True)
+            if (value := general.subs(values, simultaneous=True)).has(sympy.zoo, sympy.nan):
+                cause = f"{shorten(text_of(call))} has no moment of order {order}"
+                raise InputError(cause, "give it a lighter tail")
             self.steps.append(
                 f"{source} `{text_of(call)}` gives the moment `{text_of(from_sympy(value))}` "
                 f"of order {order}."

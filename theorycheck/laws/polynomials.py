@@ -45,8 +45,6 @@ class RandomPolynomials:
 
     def sealed(self, polynomial: sympy.Expr) -> sympy.Expr:
         """The same law, with any sample in it kept apart from those of later averages."""
-        if not polynomial.free_symbols & self._averages.keys():
-            return polynomial
         return self.variable(lambda order: self.mean(polynomial**order))
 
     def average(self, term: sympy.Expr, count: sympy.Expr) -> sympy.Expr:
