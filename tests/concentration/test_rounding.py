@@ -48,6 +48,9 @@ def test_an_optimistic_mean_keeps_its_squares(scale):
         ("lognormal(1, 1/10)", "0.001", {"of": "log(1 + x/10^17)*10^17 - x", "centre": "0"}),
         ("normal(10^17, 1) - 10^17", "sqrt(20/n)", {"estimator": "truncated_mean(100)"}),
         ("10^17*(pareto(10^17, 1) - 1)", "sd*sqrt(20/n)", {}),
+        ("lognormal(0, 1e-17)", "20*central_moment(1)", {"sizes": [1]}),
+        ("pareto(1e17, 1)", "20*central_moment(1)", {"sizes": [1]}),
+        ("normal(0, 1e-200)", "(20*central_moment(3))^(1/3)", {"sizes": [1]}),
         # P(X > 3) is 0.353 for poisson(3), and P(X >= 3) is 0.577.
         (
             "poisson(3)/10",

@@ -18,3 +18,12 @@ def test_a_shared_large_term_does_not_make_sides_agree(relation, expected):
         id="", relation=relation, laws=["normal(0, 1)"], law_class="normal", gaps=["1"]
     )
     assert claim.check(Context()).verdict == expected
+
+
+@pytest.mark.parametrize(("given", "expected"), [("gap", "refuted"), ("-gap", "undecided")])
+def test_a_case_counts_only_where_its_hypotheses_are_defined(given, expected):
+    keys = {"laws": ["bernoulli(0.3)"], "law_class": "bernoulli", "gaps": ["0.1"]}
+    claim = KlInfClaim(
+        id="", relation="klinf > 5", given=[f"log({given})/log({given}) > 0"], **keys
+    )
+    assert claim.check(Context()).verdict == expected

@@ -12,6 +12,7 @@ from theorycheck.claims.context import Context
 from theorycheck.divergence.infimum import kl_inf
 from theorycheck.divergence.result import KlInf
 from theorycheck.formulas.balls import to_ball
+from theorycheck.formulas.scopes import subtrees
 from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.formulas.tree import Binary, Formula, Relation, Variable, variables
 from theorycheck.laws.base import Law, to_float
@@ -45,6 +46,9 @@ def shared_kl_inf(context: Context, law: Law, target: sympy.Expr, law_class: Law
 
 
 def holds_exactly(link: Relation, figures: Mapping[str, sympy.Expr]) -> bool:
+    # SymPy would cancel a part that is undefined.
+    if not all(to_sympy(part, figures).is_extended_real for part in subtrees([link])):
+        return False
     difference = to_sympy(link.left, figures) - to_sympy(link.right, figures)
     return bool(difference.is_extended_real) and sign(difference) in _SIGNS[link.operator]
 

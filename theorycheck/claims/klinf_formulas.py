@@ -26,7 +26,7 @@ _SHAPES = {
     "normal": {"skewness": "0", "kurtosis": "3"},
     "uniform": {"skewness": "0", "kurtosis": "9/5"},
 }
-_FIGURES = ("klinf", "target", "variance", "skewness", "kurtosis", *PARAMETERS)
+KLINF_FIGURES = ("klinf", "target", "variance", "skewness", "kurtosis", *PARAMETERS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +61,7 @@ class ClosedFormClaim(AlgebraicClaim):
     def statement(self) -> Statement:
         parameters = {name: text for name, text in self.where.items() if name in PARAMETERS}
         definitions = Definitions(self.where, self._figures())
-        scope = definitions.scope(figures=[n for n in _FIGURES if n not in parameters])
+        scope = definitions.scope(figures=[n for n in KLINF_FIGURES if n not in parameters])
         is_bernoulli = self._class.name == "bernoulli"
         domain = ["gap > 0", *(["0 < mean", "mean + gap < 1"] if is_bernoulli else ["sd > 0"])]
         links = definitions.relations(self.relation)

@@ -75,9 +75,10 @@ class MomentClaim(AlgebraicClaim):
             definitions, scope, links, given, self.integers, laws=laws.values(), meant=parameters
         )
         free = {*statement.free} - {ANY_LAW.name}
-        for index in sorted(indices_of(parts) & {*laws, *names_of(laws.values())}):
+        for index in sorted(indices_of(parts) & {*laws, *free}):
             raise InputError(
-                f"the laws use {shorten(index)}, the index of a sum", "rename the index"
+                f"{shorten(index)} is the index of a sum, and is also used outside it",
+                "rename the index",
             )
         stated = names_of(map(_outside_moments, _sides(statement.given)))
         unstated = free - stated - parameters - {*statement.integers}

@@ -31,7 +31,7 @@ Atoms = Sequence[tuple[Real, Real]]
 
 FIGURES = ("mean", "variance", "sd", "skewness", "kurtosis", "lowest", "highest", "variance_proxy")
 FIGURE_FUNCTIONS = ("moment", "central_moment", "mgf")
-_QUADRATURE_ERROR = 1e-6
+_QUADRATURE_ERROR, _NARROWEST, _LEAST_MOMENT = 1e-6, 1e-8, 1e-280
 _LEAST_JUMP, _MOST_RECHECKED = 1e-9, 200
 
 
@@ -134,7 +134,12 @@ class Population:
         if (exact := exact_absolute_moment(self.law, p, about)) is not None:
             return real_of(exact)
         self.used_quadrature = True
-        return absolute_moment(self.law, p, about) * arb(1, _QUADRATURE_ERROR)
+        value = absolute_moment(self.law, p, about)
+        # Floats underflow, and cannot tell a draw from a mean that is far larger than the spread.
+        distance = arb(self.figure("mean") - self.centred[1])
+        if value < _LEAST_MOMENT or (centred and self.figure("sd") < _NARROWEST * abs(distance)):
+            return arb.nan()
+        return value * arb(1, _QUADRATURE_ERROR)
 
 
 def _atoms(law: Finite) -> Atoms:

@@ -50,8 +50,8 @@ class Sampler:
         by at most `steepest` times the most that a term does.
         """
         runs, threshold = self._runs(n), Span.of(x)
-        rows = self._draw_terms(terms, (runs, n))
         with np.errstate(all="ignore"):
+            rows = self._draw_terms(terms, (runs, n))
             values, margin = statistic(rows.middle), steepest * _margin(rows)
         if not np.isfinite(values + margin).all():
             raise UnsettledError("a simulated term is undefined, or too large for floating point")

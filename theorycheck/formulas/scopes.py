@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from enum import StrEnum
 
 from theorycheck.core.errors import InputError, shorten, suggest
+from theorycheck.formulas.pasted.rewriting import plain_text
 from theorycheck.formulas.tree import (
     CONSTANTS,
     Binary,
@@ -40,8 +41,7 @@ class Role(StrEnum):
     OWN = "a variable of this kind of claim"
     DEFINITION = "a definition"
     RANDOM = "a random variable"
-    LISTED = "a variable with values of its own"
-    BOUND = "the index of a sum"
+    LISTED = "a listed variable"
 
 
 class Scope:
@@ -58,8 +58,8 @@ class Scope:
         return [name for name, role in self.roles.items() if role in roles]
 
     def declare(self, name: str, role: Role) -> None:
-        if not name.isidentifier():
-            raise InputError(f"'{shorten(name)}' is not a name", "use letters, digits and _")
+        if not name.isidentifier() or plain_text(name) != name:
+            raise InputError(f"'{shorten(name)}' cannot be a name", "use letters, digits and _")
         if name in self.roles:
             raise InputError(
                 f"{shorten(name)} has two meanings: it has a meaning of its own as "

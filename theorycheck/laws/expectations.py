@@ -96,7 +96,7 @@ class Expectations:
 
     def _formula(self, node: Formula) -> Formula:
         if self._is_random(node):
-            raise InputError(f"{shorten(text_of(node))} is random", "take its mean(...)")
+            raise InputError(f"{shorten(worded(text_of(node)))} is random", "take its mean(...)")
         return checked(self._without_statistics(node))
 
     def _without_statistics(self, node: Formula) -> Formula:
@@ -150,7 +150,7 @@ class Expectations:
             case Call(name) if name in PARAMETERS:
                 return self._drawn(node)
         raise InputError(
-            f"{shorten(text_of(node))} is not a polynomial in the random variables",
+            f"{shorten(worded(text_of(node)))} is not a polynomial in the random variables",
             fix=f"use sums, products and whole powers up to {_HIGHEST_POWER}",
         )
 
@@ -187,7 +187,9 @@ class Expectations:
 
         def moment(order: int) -> sympy.Expr:
             if order > 4:
-                raise InputError(f"moment {order} of {name} is needed", "give it a named law")
+                raise InputError(
+                    f"moment {order} of {worded(name)} is needed", "give it a named law"
+                )
             return (0, 1, skewness, kurtosis)[order - 1]
 
         z = self._random.variable(moment)

@@ -1,13 +1,13 @@
 """One claim from its keys: with the shared definitions that it uses, and in the plain syntax."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import is_dataclass, replace
 from typing import Any
 
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.files.faults import FaultError, under
-from theorycheck.claims.files.kinds import field_values
+from theorycheck.claims.files.kinds import FIGURES_OF, field_values
 from theorycheck.claims.files.syntax import FORMULA_FIELDS, check_syntax, texts_in
 from theorycheck.claims.files.values import keys_of
 from theorycheck.claims.relations import AlgebraicClaim
@@ -19,7 +19,7 @@ from theorycheck.formulas.tree import CONSTANTS, variables
 
 def built(kind: type[Claim], table: Mapping[str, Any], shared: Mapping[str, str]) -> Claim:
     values = field_values(kind, table)
-    pasting = _pasting(values, shared)
+    pasting = _pasting(values, [*shared, *FIGURES_OF.get(kind, ())])
     if "given" in keys_of(kind) and "relation" in values:
         with under("relation"):
             read = pasting.claim(values["relation"])
@@ -60,10 +60,10 @@ def _formula_texts(values: Mapping[str, Any]) -> list[str]:
     return [*(text for _, text in texts_in(own)), *mutant]
 
 
-def _pasting(values: Mapping[str, Any], shared: Mapping[str, str]) -> Pasting:
+def _pasting(values: Mapping[str, Any], known: Iterable[str]) -> Pasting:
     tables = (values.get(field) for field in ("where", "laws", "ranges", "values", "grid"))
     declared = [name for table in tables if isinstance(table, Mapping) for name in table]
-    return Pasting(_formula_texts(values), [*declared, *shared])
+    return Pasting(_formula_texts(values), [*declared, *known])
 
 
 def _in_plain_syntax(values: Mapping[str, Any], pasting: Pasting) -> dict[str, Any]:

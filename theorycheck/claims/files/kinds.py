@@ -10,13 +10,14 @@ from theorycheck.claims.files.faults import FaultError, under
 from theorycheck.claims.files.values import key_of, keys_of, keyword, record_values, require_keys
 from theorycheck.claims.growth import GrowthClaim, SharpClaim
 from theorycheck.claims.klinf_bounds import KlInfClaim
-from theorycheck.claims.klinf_formulas import ClosedFormClaim
+from theorycheck.claims.klinf_formulas import KLINF_FIGURES, ClosedFormClaim
 from theorycheck.claims.moments import MomentClaim
 from theorycheck.claims.regret import RegretClaim
 from theorycheck.claims.relations import AlgebraicClaim, ChainClaim, RelationClaim
 from theorycheck.claims.tails import TailClaim
 from theorycheck.claims.unchecked import UncheckedClaim
 from theorycheck.claims.worst_case import WorstCaseClaim
+from theorycheck.concentration.populations import FIGURES
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.laws.expectations import STATISTICS
 
@@ -33,6 +34,13 @@ KINDS: Mapping[str, type[Claim]] = {
     "worst-case": WorstCaseClaim,
     "unchecked": UncheckedClaim,
 }
+FIGURES_OF: Mapping[type[Claim], tuple[str, ...]] = {
+    MomentClaim: ("sd",),  # the reader knows the others, as words and as functions
+    TailClaim: FIGURES,
+    KlInfClaim: KLINF_FIGURES,
+    ClosedFormClaim: KLINF_FIGURES,
+}
+"""In pasted text too, each is one name and no product of letters."""
 
 
 def kind_of(table: Mapping[str, Any]) -> type[Claim]:
