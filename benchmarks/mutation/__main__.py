@@ -42,7 +42,7 @@ DECIDING = {
     "claims/klinf_cases.py": ["number"],
     "claims/tail_evidence.py": ["_support", "_blind_spot", "_table", "_plots", "_cell", "_cases"],
     "regret/trial.py": ["_short"],
-    "regret/confidence.py": [],
+    "numerics/confidence.py": [],
     "divergence/certificates.py": [],
     "prover/jobs/relations.py": ["attempts", "_obstacle", "_unused"],
     "prover/kernel/proofs.py": [],

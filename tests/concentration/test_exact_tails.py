@@ -16,9 +16,9 @@ from theorycheck.concentration.chances import at_least
 from theorycheck.concentration.estimators import Event, InexactError
 from theorycheck.concentration.optimistic import optimistic_mean
 from theorycheck.concentration.populations import Population
-from theorycheck.concentration.reals import is_defined, value_of, working_precision
 from theorycheck.formulas.reading import formula
 from theorycheck.laws.reading import read_law
+from theorycheck.numerics.reals import is_defined, value_of, working_precision
 
 
 @pytest.fixture(autouse=True, scope="module")

@@ -7,9 +7,9 @@ from flint import arb, ctx
 from theorycheck.claims.context import Context
 from theorycheck.claims.samples import SampleClaim
 from theorycheck.claims.tails import TailClaim
-from theorycheck.concentration.spans import Span, span_of
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.reading import formula
+from theorycheck.numerics.spans import Span, span_of
 
 
 def verdict(law, deviation, **keys):

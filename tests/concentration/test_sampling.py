@@ -11,9 +11,9 @@ from theorycheck.concentration import estimators
 from theorycheck.concentration.estimators import Event
 from theorycheck.concentration.optimistic import optimistic_mean, optimistic_means
 from theorycheck.concentration.populations import Population
-from theorycheck.concentration.reals import UnsettledError
 from theorycheck.concentration.sampling import Sampler
 from theorycheck.laws.reading import read_law
+from theorycheck.numerics.reals import UnsettledError
 
 
 def sampler(seed=0, draws=100_000, error_rate=1e-6):

@@ -10,11 +10,11 @@ from flint import arb
 from theorycheck.claims.regret_verdict import judge
 from theorycheck.engines.simulation import Runs
 from theorycheck.formulas.reading import formula
+from theorycheck.numerics.confidence import lower_limit
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.bounds import AppliedBound
 from theorycheck.regret.conditioning import BadStart, Conditioned
-from theorycheck.regret.confidence import lower_limit
 from theorycheck.regret.probe.floors import Floor, Growth
 from theorycheck.regret.trial import Refutation, Trial, share
 

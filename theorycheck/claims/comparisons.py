@@ -18,10 +18,10 @@ from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Relation
 from theorycheck.laws.classes import read_class
+from theorycheck.numerics.confidence import lower_limit, upper_limit
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.asymptotics import holds_eventually
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.confidence import lower_limit, upper_limit
 
 
 @dataclass(frozen=True, kw_only=True)

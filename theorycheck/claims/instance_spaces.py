@@ -4,12 +4,12 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from theorycheck.concentration.families import Family, Point, Ranges, class_families, ranged_family
-from theorycheck.concentration.reals import decimal_tree
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import Call, Formula, Variable, variables
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.reading import read_law
+from theorycheck.numerics.decimals import decimal_tree
 
 _GAP_DECADES = (-2.5, 1.0)
 """The gaps tried in a class that allows shifts, as powers of 10 times the best arm's spread."""

@@ -17,8 +17,8 @@ from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.formulas.tree import Binary, Formula, Relation, Variable, variables
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass
-from theorycheck.laws.exact import BITS, enclose, sign
 from theorycheck.laws.finite import Finite
+from theorycheck.numerics.figures import BITS, enclose, sign
 
 Standing = Literal["fails", "open", "agrees", "holds"]
 STANDINGS: tuple[Standing, ...] = ("fails", "open", "agrees", "holds")

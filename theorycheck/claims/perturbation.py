@@ -12,10 +12,9 @@ from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.parser import parse_term
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass, read_class
-from theorycheck.laws.exact import sign
 from theorycheck.laws.parameters import exact_number
 from theorycheck.laws.reading import read_law
-from theorycheck.regret.exact import as_ball
+from theorycheck.numerics.figures import as_ball, sign
 
 _HEADINGS = ("law", "perturbed law", "its mean", "relative entropy is at most", "in the class")
 

@@ -16,8 +16,8 @@ from theorycheck.formulas.reading import checked
 from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.laws.base import Law
 from theorycheck.laws.classes import class_of
-from theorycheck.laws.exact import enclose, sign
 from theorycheck.laws.reading import read_law
+from theorycheck.numerics.figures import enclose, sign
 
 _TRUSTS = ("Arb", "SymPy", "the lower bound of Burnetas and Katehakis 1996")
 

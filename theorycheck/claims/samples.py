@@ -16,12 +16,6 @@ from theorycheck.claims.evidence import Evidence, Outcome, undecided
 from theorycheck.claims.relations import at
 from theorycheck.concentration.draws import draw, draw_atoms
 from theorycheck.concentration.populations import Population
-from theorycheck.concentration.reals import (
-    Real,
-    UnsettledError,
-    compare,
-    written,
-)
 from theorycheck.concentration.settings import (
     Entry,
     listed,
@@ -35,6 +29,8 @@ from theorycheck.formulas.scopes import Role
 from theorycheck.formulas.tree import Relation
 from theorycheck.laws.base import Law
 from theorycheck.laws.reading import law_of
+from theorycheck.numerics.decimals import written
+from theorycheck.numerics.reals import Real, UnsettledError, compare
 
 _BITS, _DIGITS = 2400, 600
 """Sides that balls cannot tell apart count as equal only if they agree to this many digits."""

@@ -10,12 +10,13 @@ from theorycheck.claims.context import ERROR_RATE
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table, undecided
 from theorycheck.claims.relations import at
 from theorycheck.concentration.bounds import DRAW, Case, Trial
-from theorycheck.concentration.reals import Real, shown
 from theorycheck.concentration.survey import Survey
 from theorycheck.core.plots import Plot, Series
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import Variable
+from theorycheck.numerics.decimals import shown
+from theorycheck.numerics.reals import Real
 
 _MOST_ROWS, _MOST_CURVES = 12, 6
 

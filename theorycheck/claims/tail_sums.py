@@ -21,7 +21,6 @@ from theorycheck.concentration.bounds import (
     require,
 )
 from theorycheck.concentration.populations import FIGURES, Population
-from theorycheck.concentration.reals import Real, UnsettledError, shown, working_precision
 from theorycheck.concentration.settings import read_settings
 from theorycheck.concentration.totals import UNCOUNTED, certain_when, sum_up_to, tails_up_to
 from theorycheck.core.counts import whole_number
@@ -32,6 +31,8 @@ from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.tree import Formula, Relation, number, substitute, variables
 from theorycheck.laws.reading import law_of
+from theorycheck.numerics.decimals import shown
+from theorycheck.numerics.reals import Real, UnsettledError, working_precision
 from theorycheck.prover.deciding import decide
 
 _LONGEST_HORIZON, _POINTS_PLOTTED, _PROVER_SECONDS = 10**6, 100, 60

@@ -20,7 +20,6 @@ from theorycheck.concentration.bounds import (
 )
 from theorycheck.concentration.families import class_families, ranged_family
 from theorycheck.concentration.populations import FIGURES
-from theorycheck.concentration.reals import working_precision
 from theorycheck.concentration.settings import Entry, listed, read_ranges, read_settings
 from theorycheck.concentration.survey import Budget, Survey
 from theorycheck.core.errors import InputError, shorten
@@ -30,6 +29,7 @@ from theorycheck.formulas.scopes import Role
 from theorycheck.formulas.tree import Formula, Relation, variables
 from theorycheck.laws.classes import class_of
 from theorycheck.laws.reading import law_of
+from theorycheck.numerics.reals import working_precision
 
 _QUICK, _FULL = Budget(draws=300_000, trials=240), Budget(draws=5_000_000, trials=3000)
 

@@ -14,10 +14,10 @@ from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula, relations
 from theorycheck.formulas.tree import Call, Formula, Relation, number, substitute
 from theorycheck.laws.expectations import Expectations
+from theorycheck.numerics.decimals import decimal_below
 from theorycheck.policies.base import IndexPolicy
 from theorycheck.prover.deciding import decide
 from theorycheck.regret.asymptotics import limit_of, tends_to_infinity
-from theorycheck.regret.exact import decimal_below
 from theorycheck.regret.probe.forced import forced_count, forced_growth
 from theorycheck.regret.trial import Refutation, Scope
 

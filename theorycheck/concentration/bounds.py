@@ -11,19 +11,7 @@ from theorycheck.concentration.chances import Chance
 from theorycheck.concentration.estimators import Event
 from theorycheck.concentration.optimistic import optimistic_mean
 from theorycheck.concentration.populations import FIGURE_FUNCTIONS, FIGURES, Population, Terms
-from theorycheck.concentration.reals import (
-    ONE,
-    ZERO,
-    Real,
-    UnsettledError,
-    Values,
-    compare,
-    is_defined,
-    value_of,
-    written,
-)
 from theorycheck.concentration.sampling import Sampler
-from theorycheck.concentration.spans import span_of
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.formulas.calls import bind, known_call
 from theorycheck.formulas.printing import text_of
@@ -36,6 +24,18 @@ from theorycheck.formulas.tree import (
     map_children,
     variables,
 )
+from theorycheck.numerics.decimals import written
+from theorycheck.numerics.reals import (
+    ONE,
+    ZERO,
+    Real,
+    UnsettledError,
+    Values,
+    compare,
+    is_defined,
+    value_of,
+)
+from theorycheck.numerics.spans import span_of
 
 ESTIMATORS: Mapping[str, tuple[tuple[str, ...], Callable[..., Chance]]] = {
     "mean": ((), estimators.mean),

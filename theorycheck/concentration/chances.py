@@ -6,7 +6,7 @@ from typing import Literal
 
 from flint import arb
 
-from theorycheck.concentration.reals import Real
+from theorycheck.numerics.reals import Real
 
 Method = Literal["exact", "simulation", "block simulation", "importance sampling"]
 NEGLIGIBLE = 1e-12

@@ -6,13 +6,13 @@ from functools import reduce
 import numpy as np
 
 from theorycheck.concentration.populations import Atoms, Population
-from theorycheck.concentration.reals import UnsettledError, real_of
-from theorycheck.concentration.spans import Span, rounded
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.combined import Affine, Mixture, Sum
 from theorycheck.laws.families import Named
 from theorycheck.laws.sampling import sampler_of
+from theorycheck.numerics.reals import UnsettledError, real_of
+from theorycheck.numerics.spans import Span, rounded
 
 _SAMPLER_ROUNDING = 1e-13
 _EXACT_COUNTS = 2**52

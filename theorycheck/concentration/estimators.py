@@ -9,10 +9,11 @@ from theorycheck.concentration.chances import Chance, at_least
 from theorycheck.concentration.exact_means import exact_mean_tail
 from theorycheck.concentration.finite_sums import lattice_sums
 from theorycheck.concentration.populations import Atoms, Terms
-from theorycheck.concentration.reals import ZERO, Real, UnsettledError, compare, shown, whole
 from theorycheck.concentration.sampling import Sampler
-from theorycheck.concentration.spans import Span, rounded
 from theorycheck.formulas.floats import Floats
+from theorycheck.numerics.decimals import shown
+from theorycheck.numerics.reals import ZERO, Real, UnsettledError, compare, whole
+from theorycheck.numerics.spans import Span, rounded
 
 _MOST_BLOCK_VALUES = 300
 

@@ -5,9 +5,9 @@ from flint import arb, ctx, fmpq
 from theorycheck.concentration.chances import Chance, falling_series
 from theorycheck.concentration.finite_sums import finite_tail, least_counts
 from theorycheck.concentration.populations import Terms
-from theorycheck.concentration.reals import Real, compare, real_of
 from theorycheck.laws.combined import Affine
 from theorycheck.laws.families import Named
+from theorycheck.numerics.reals import Real, compare, real_of
 
 _MOST_LAPLACE_DRAWS, _MOST_UNIFORM_DRAWS = 2000, 200
 _LARGEST_COUNT, _LARGE_SHAPE = 10**18, 200

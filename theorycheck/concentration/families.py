@@ -8,7 +8,6 @@ from fractions import Fraction
 
 import sympy
 
-from theorycheck.concentration.reals import decimal_tree
 from theorycheck.core.errors import InputError
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.symbolic import from_sympy
@@ -18,6 +17,7 @@ from theorycheck.laws.classes import LawClass
 from theorycheck.laws.figures import subgaussian_variance
 from theorycheck.laws.finite import Finite
 from theorycheck.laws.reading import law_of, read_law
+from theorycheck.numerics.decimals import decimal_tree
 
 Point = Sequence[float]
 Ranges = Mapping[str, tuple[Fraction, Fraction]]

@@ -8,7 +8,7 @@ from flint import arb, arb_poly, fmpq
 
 from theorycheck.concentration.chances import NEGLIGIBLE, Chance, at_least
 from theorycheck.concentration.populations import Atoms
-from theorycheck.concentration.reals import ZERO, Real, compare
+from theorycheck.numerics.reals import ZERO, Real, compare
 
 _MOST_LATTICE_POINTS = 4000
 

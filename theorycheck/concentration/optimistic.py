@@ -12,8 +12,8 @@ from flint import fmpq
 
 from theorycheck.concentration.chances import Chance
 from theorycheck.concentration.estimators import Event, block_count, in_blocks, median_of_means
-from theorycheck.concentration.reals import Real, UnsettledError, apply, compare
 from theorycheck.formulas.floats import Floats
+from theorycheck.numerics.reals import Real, UnsettledError, apply, compare
 
 
 def optimistic_mean(event: Event, blocks: Real, weight: Real, divisor: Real) -> Chance:

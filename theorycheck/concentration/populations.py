@@ -9,7 +9,12 @@ import numpy as np
 import sympy
 from flint import arb, fmpq
 
-from theorycheck.concentration.reals import (
+from theorycheck.laws.base import Law
+from theorycheck.laws.combined import Affine, Mixture, Sum, affine
+from theorycheck.laws.families import Named
+from theorycheck.laws.figures import absolute_moment, exact_absolute_moment, subgaussian_variance
+from theorycheck.laws.finite import Finite
+from theorycheck.numerics.reals import (
     ONE,
     ZERO,
     Real,
@@ -19,12 +24,7 @@ from theorycheck.concentration.reals import (
     power,
     real_of,
 )
-from theorycheck.concentration.spans import Span
-from theorycheck.laws.base import Law
-from theorycheck.laws.combined import Affine, Mixture, Sum, affine
-from theorycheck.laws.families import Named
-from theorycheck.laws.figures import absolute_moment, exact_absolute_moment, subgaussian_variance
-from theorycheck.laws.finite import Finite
+from theorycheck.numerics.spans import Span
 
 Atoms = Sequence[tuple[Real, Real]]
 """Values with their probabilities."""

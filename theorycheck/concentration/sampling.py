@@ -10,11 +10,11 @@ from scipy.special import betainccinv, betaincinv
 from theorycheck.concentration.chances import Chance
 from theorycheck.concentration.draws import draw, draw_atoms
 from theorycheck.concentration.populations import Terms
-from theorycheck.concentration.reals import Real, UnsettledError
-from theorycheck.concentration.spans import Span
 from theorycheck.concentration.tilting import tilted_runs
 from theorycheck.formulas.floats import Floats
-from theorycheck.regret.confidence import lower_limit
+from theorycheck.numerics.confidence import lower_limit
+from theorycheck.numerics.reals import Real, UnsettledError
+from theorycheck.numerics.spans import Span
 
 _FEWEST_RUNS, _MOST_RUNS = 100, 50_000
 _ENOUGH_HITS = 100

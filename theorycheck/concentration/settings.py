@@ -7,11 +7,12 @@ from fractions import Fraction
 from flint import fmpq
 
 from theorycheck.concentration.families import Ranges
-from theorycheck.concentration.reals import Real, Values, is_defined, shown, value_of, whole
 from theorycheck.concentration.search import MOST_DIMENSIONS
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.tree import Call, Formula, walk
+from theorycheck.numerics.decimals import shown
+from theorycheck.numerics.reals import Real, Values, is_defined, value_of, whole
 
 Entry = int | float | str
 """A float stands for the decimal that it prints as."""

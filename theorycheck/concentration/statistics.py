@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from flint import arb, fmpq
 
 from theorycheck.concentration.estimators import block_count
-from theorycheck.concentration.reals import Real, Values, is_defined, value_of
 from theorycheck.core.errors import InputError
 from theorycheck.formulas.calls import bind
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.tree import Call, Formula, map_children, number
+from theorycheck.numerics.reals import Real, Values, is_defined, value_of
 
 DRAW = "Y"
 _STATISTICS = {

@@ -11,11 +11,11 @@ from theorycheck.concentration.bounds import Case, TailBound, Trial
 from theorycheck.concentration.estimators import InexactError
 from theorycheck.concentration.families import Family, Member
 from theorycheck.concentration.populations import Population
-from theorycheck.concentration.reals import UnsettledError, Values
 from theorycheck.concentration.sampling import Sampler
 from theorycheck.concentration.search import Search
 from theorycheck.laws.base import Law
 from theorycheck.laws.classes import LawClass
+from theorycheck.numerics.reals import UnsettledError, Values
 
 _LARGEST_DIVISOR = 10**6
 _PATIENCE_IN_A_SEARCH = 30

@@ -14,10 +14,10 @@ from scipy.special import logsumexp, softmax
 
 from theorycheck.concentration.draws import drawn, moved, spans_of_atoms
 from theorycheck.concentration.populations import Terms
-from theorycheck.concentration.spans import Span
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.combined import Affine
 from theorycheck.laws.families import Named
+from theorycheck.numerics.spans import Span
 
 Cells = NDArray[np.int64]
 # Tail probabilities. What lies beyond the last is left out, which only lowers the estimate.

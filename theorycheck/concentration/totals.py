@@ -7,8 +7,8 @@ from functools import cache
 from flint import arb, fmpq
 
 from theorycheck.concentration.bounds import Case, Deviation, defined_value
-from theorycheck.concentration.reals import Real
 from theorycheck.formulas.tree import Formula, Relation, number
+from theorycheck.numerics.reals import Real
 
 UNCOUNTED = 1e-9
 _SHORTEST_STRETCH, _STRETCHES_IN_AN_E_FOLD = 16, 100

@@ -15,7 +15,7 @@ from flint import arb, ctx
 from theorycheck.divergence.dual import Reals
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.symbolic import from_sympy
-from theorycheck.laws.exact import BITS, enclose
+from theorycheck.numerics.figures import BITS, enclose
 
 precise = mpmath.mp.clone()
 precise.dps = 150

@@ -14,7 +14,7 @@ from flint import arb, ctx
 from theorycheck.divergence.atoms import Atoms
 from theorycheck.divergence.cover import Box, Cover, Cut, Leaf, halves
 from theorycheck.laws.classes import LawClass
-from theorycheck.laws.exact import BITS, enclose
+from theorycheck.numerics.figures import BITS, enclose
 
 Dual = tuple[sympy.Expr, ...] | Cover
 """The s of `dual.best_slope`; or x0 and x1 of the POWER cone; or a cover of means and scales."""

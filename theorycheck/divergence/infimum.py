@@ -15,9 +15,9 @@ from theorycheck.divergence.parametric import parametric
 from theorycheck.divergence.result import KlInf, Witness
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass
-from theorycheck.laws.exact import BITS, enclose, exactly, sign
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.from_scipy import ScipyLaw
+from theorycheck.numerics.figures import BITS, enclose, exactly, sign
 
 _MOST_EXACT_SAMPLES = 5000
 

@@ -17,9 +17,9 @@ from theorycheck.divergence.parametric import GAP, SD, normal_kl
 from theorycheck.divergence.result import KlInf, Witness
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass, read_class
-from theorycheck.laws.exact import BITS, enclose, exactly
 from theorycheck.laws.figures import subgaussian_variance
 from theorycheck.laws.finite import Finite, Sample
+from theorycheck.numerics.figures import BITS, enclose, exactly
 
 _SHARE = sympy.Rational(1, 10**15)
 

@@ -29,7 +29,7 @@ from theorycheck.divergence.dual import (
 )
 from theorycheck.divergence.search import solve_at
 from theorycheck.laws.classes import LawClass
-from theorycheck.laws.exact import enclose
+from theorycheck.numerics.figures import enclose
 
 _HAIR = precise.mpf("1e-18")
 _COVER_TOLERANCE = {"kurtosis": 2e-5, "variance": 2e-10}

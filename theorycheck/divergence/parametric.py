@@ -16,8 +16,8 @@ from theorycheck.divergence.certificates import rounded_down, rounded_up
 from theorycheck.divergence.result import KlInf, Witness
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass
-from theorycheck.laws.exact import BITS, enclose, exactly
 from theorycheck.laws.families import FAMILIES
+from theorycheck.numerics.figures import BITS, enclose, exactly
 
 MEAN = sympy.Symbol("mean", real=True)
 SD, GAP = sympy.symbols("sd gap", positive=True)

@@ -14,10 +14,10 @@ from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.combined import Affine
-from theorycheck.laws.exact import BITS, enclose, sign
 from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Finite
 from theorycheck.laws.quadrature import quadrature
+from theorycheck.numerics.figures import BITS, enclose, sign
 
 _QUADRATURE_ERROR = 1e-6
 

@@ -10,7 +10,7 @@ from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.formulas.tree import Variable
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.combined import shifted
-from theorycheck.laws.exact import exactly
+from theorycheck.numerics.figures import exactly
 from theorycheck.policies.base import IndexPolicy
 
 _FAR = 100

@@ -13,6 +13,7 @@ from theorycheck.formulas.tree import (
     Number,
     Relation,
     Variable,
+    map_children,
 )
 
 SUM, PRODUCT, SIGN, POWER, ATOM = range(5)
@@ -58,3 +59,15 @@ def decimal_text(value: Fraction) -> str:
 
 def _bracketed(node: Formula, least: int) -> str:
     return text_of(node) if precedence(node) >= least else f"({text_of(node)})"
+
+
+def tidied(node: Formula) -> Formula:
+    """Without the zeros and ones that substitution leaves, which only hinder a reader."""
+    match node := map_children(node, tidied):
+        case Binary("+", Number(0), kept) | Binary("*", Number(1), kept):
+            return kept
+        case Binary("+" | "-", kept, Number(0)) | Binary("*" | "/" | "^", kept, Number(1)):
+            return kept
+        case Binary("-", left, Negation(right)):
+            return Binary("+", left, right)
+    return node

@@ -9,10 +9,10 @@ from flint import arb, ctx
 
 from theorycheck.laws.base import Law
 from theorycheck.laws.combined import Affine, Mixture, Sum
-from theorycheck.laws.exact import enclose
 from theorycheck.laws.families import FAMILIES, Family, Named
 from theorycheck.laws.figures import exact_absolute_moment
 from theorycheck.laws.finite import Finite
+from theorycheck.numerics.figures import enclose
 
 # SymPy has known wrong integrals, so each is also taken numerically at these parameters.
 # They suit every family: increasing, and large enough for a fourth moment.

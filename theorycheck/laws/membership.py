@@ -11,13 +11,13 @@ from flint import arb, ctx
 
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.combined import Affine, Mixture, Sum
-from theorycheck.laws.exact import enclose, exactly, sign
 from theorycheck.laws.families import Named
 from theorycheck.laws.figures import absolute_moment, exact_absolute_moment, subgaussian_variance
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.from_scipy import ScipyLaw
 from theorycheck.laws.integrals import absolute_moment_above
 from theorycheck.laws.tails import Decay
+from theorycheck.numerics.figures import enclose, exactly, sign
 
 Answer = Literal["yes", "no", "unknown"]
 

@@ -8,8 +8,8 @@ import sympy
 from theorycheck.core.errors import InputError
 from theorycheck.engines.instance import best_of, gaps_of
 from theorycheck.laws.base import Law, to_float
-from theorycheck.laws.exact import sign
 from theorycheck.laws.reading import read_law
+from theorycheck.numerics.figures import sign
 
 
 class Bandit:

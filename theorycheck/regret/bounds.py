@@ -9,7 +9,7 @@ from flint import arb, ctx
 
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas.balls import to_ball
-from theorycheck.formulas.printing import text_of
+from theorycheck.formulas.printing import text_of, tidied
 from theorycheck.formulas.tree import (
     Binary,
     Formula,
@@ -20,10 +20,11 @@ from theorycheck.formulas.tree import (
     variables,
 )
 from theorycheck.laws.base import Law
+from theorycheck.numerics.decimals import decimal_above
+from theorycheck.numerics.figures import as_formula
 from theorycheck.policies.base import Policy
 from theorycheck.regret.asymptotics import first_round_from_which, holds_in_late_rounds
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.exact import as_formula, decimal_above, tidied
 from theorycheck.regret.hypotheses import Assumption, UnmetError, meet
 
 _FIGURES = ("gap", "variance", "kurtosis")

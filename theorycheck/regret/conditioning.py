@@ -20,9 +20,9 @@ from theorycheck.formulas.floats import Floats
 from theorycheck.formulas.printing import text_of
 from theorycheck.laws.combined import shifted
 from theorycheck.laws.sampling import sampler_of
+from theorycheck.numerics.decimals import decimal_above
 from theorycheck.policies.base import Policy
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.exact import decimal_above
 from theorycheck.regret.probe.chances import DOWN, chance_beyond
 
 LONGEST_HORIZON = 10**6

@@ -10,6 +10,7 @@ import sympy
 from flint import arb
 
 from theorycheck.core.verdicts import Verdict
+from theorycheck.formulas.envelope import UnboundedError, envelope
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula, relations
 from theorycheck.formulas.symbolic import to_sympy
@@ -22,11 +23,11 @@ from theorycheck.laws.figures import absolute_moment, subgaussian_variance
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.from_scipy import ScipyLaw
 from theorycheck.laws.integrals import absolute_moment_above
+from theorycheck.numerics.decimals import decimal_above
+from theorycheck.numerics.figures import as_formula
 from theorycheck.prover.deciding import decide
 from theorycheck.regret.asymptotics import limit_of, power_of_n, tends_to_infinity
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.envelope import UnboundedError, envelope
-from theorycheck.regret.exact import as_formula, decimal_above
 
 Assumption = Formula | Relation
 Constants = Mapping[str, Formula]

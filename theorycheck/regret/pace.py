@@ -16,7 +16,8 @@ from flint import arb, ctx
 from theorycheck.core.errors import InputError
 from theorycheck.divergence.infimum import regret_floor
 from theorycheck.formulas.balls import to_ball
-from theorycheck.formulas.printing import text_of
+from theorycheck.formulas.envelope import Range, UnboundedError, envelope
+from theorycheck.formulas.printing import text_of, tidied
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula, Relation, number, substitute, variables
 from theorycheck.laws.base import Law
@@ -24,14 +25,14 @@ from theorycheck.laws.classes import LawClass
 from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Finite
 from theorycheck.laws.from_scipy import ScipyLaw
+from theorycheck.numerics.decimals import decimal_below
+from theorycheck.numerics.figures import as_formula
 from theorycheck.policies.base import IndexPolicy, Policy
 from theorycheck.policies.estimators.block_variances import SelfBoundedReach
 from theorycheck.policies.estimators.sample_mean import SampleMean
 from theorycheck.policies.estimators.sample_variance import SampleVariance
 from theorycheck.regret.asymptotics import holds_eventually, limit_of, tends_to_infinity
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.envelope import Range, UnboundedError, envelope
-from theorycheck.regret.exact import as_formula, decimal_below, tidied
 from theorycheck.regret.probe.forced import forced_count
 
 _FAR_LOG, _PRECISION, _BISECTIONS = 10**30, 400, 45

@@ -14,12 +14,12 @@ from theorycheck.formulas.floats import Floats
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula, Relation, variables
+from theorycheck.numerics.confidence import lower_limit
 from theorycheck.policies.base import IndexPolicy, Policy
 from theorycheck.regret.asymptotics import holds_eventually, tends_to_infinity
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.bounds import AppliedBound
 from theorycheck.regret.conditioning import LONGEST_HORIZON, Conditioned, condition
-from theorycheck.regret.confidence import lower_limit
 from theorycheck.regret.pace import Shortfall
 from theorycheck.regret.probe.floors import Floor
 from theorycheck.regret.probe.probing import Probe

@@ -13,7 +13,6 @@ from theorycheck.claims.tails import TailClaim
 from theorycheck.claims.worst_case import MOST_ARMS, RESERVED, WorstCaseClaim
 from theorycheck.concentration.bounds import DRAW, in_figures, read_estimator, read_side
 from theorycheck.concentration.families import ranged_family
-from theorycheck.concentration.reals import working_precision
 from theorycheck.concentration.settings import Entry, read_ranges, read_settings
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten, suggest
@@ -33,6 +32,7 @@ from theorycheck.formulas.tree import (
 )
 from theorycheck.laws.classes import class_of, read_class
 from theorycheck.laws.reading import read_law
+from theorycheck.numerics.reals import working_precision
 from theorycheck.policies.base import Policy
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.hypotheses import UnmetError, meet

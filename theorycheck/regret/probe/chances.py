@@ -13,7 +13,8 @@ from theorycheck.laws.base import Law
 from theorycheck.laws.combined import Affine, Mixture, Sum
 from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Finite
-from theorycheck.regret.exact import as_ball, as_formula, decimal_below
+from theorycheck.numerics.decimals import decimal_below
+from theorycheck.numerics.figures import as_ball, as_formula
 
 UP, DOWN = 1, -1
 _MOST_ATOMS = 4

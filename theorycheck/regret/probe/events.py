@@ -12,10 +12,11 @@ from theorycheck.formulas.reading import formula, relations
 from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.formulas.tree import Formula, Relation, Variable, number, substitute, variables
 from theorycheck.laws.base import Law
+from theorycheck.numerics.decimals import decimal_below
+from theorycheck.numerics.figures import as_ball, as_formula
 from theorycheck.policies.base import IndexPolicy
 from theorycheck.policies.estimators.truncated_mean import TruncatedMean
 from theorycheck.prover.deciding import decide
-from theorycheck.regret.exact import as_ball, as_formula, decimal_below
 from theorycheck.regret.probe.chances import DOWN, chance_beyond, low_atoms
 
 _NEVER_NEGATIVE = ("var", "square", "reach")

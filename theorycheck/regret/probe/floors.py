@@ -7,7 +7,7 @@ from flint import arb
 
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import Formula
-from theorycheck.regret.exact import decimal_below
+from theorycheck.numerics.decimals import decimal_below
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,12 @@ But k arms allow only k*max(phi) such pulls.
 
 from flint import arb
 
-from theorycheck.formulas.printing import text_of
+from theorycheck.formulas.envelope import UnboundedError, envelope
+from theorycheck.formulas.printing import text_of, tidied
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula, Negation, Relation, Variable, number, substitute
 from theorycheck.policies.base import IndexPolicy
 from theorycheck.regret.asymptotics import holds_eventually, power_of_n
-from theorycheck.regret.envelope import UnboundedError, envelope
-from theorycheck.regret.exact import tidied
 from theorycheck.regret.probe.floors import NO_FLOOR, Floor, Growth
 from theorycheck.regret.probe.rounds import highest
 

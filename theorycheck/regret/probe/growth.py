@@ -8,14 +8,15 @@ import numpy as np
 from flint import arb
 
 from theorycheck.formulas.balls import to_ball
+from theorycheck.formulas.envelope import Range, UnboundedError, envelope
 from theorycheck.formulas.floats import to_floats
-from theorycheck.formulas.printing import text_of
+from theorycheck.formulas.printing import text_of, tidied
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula, Relation, number, variables
 from theorycheck.laws.base import Law
+from theorycheck.numerics.decimals import decimal_above, decimal_below
+from theorycheck.numerics.figures import as_formula
 from theorycheck.regret.asymptotics import holds_eventually, power_of_n, tends_to_infinity
-from theorycheck.regret.envelope import Range, UnboundedError, envelope
-from theorycheck.regret.exact import as_formula, decimal_above, decimal_below, tidied
 from theorycheck.regret.probe.chances import DOWN, far_tail
 from theorycheck.regret.probe.events import BadReward
 from theorycheck.regret.probe.floors import Growth

@@ -8,9 +8,9 @@ from flint import arb, ctx
 
 from theorycheck.laws.finite import Sample
 from theorycheck.laws.from_scipy import ScipyLaw
+from theorycheck.numerics.figures import as_ball, as_formula
 from theorycheck.policies.base import IndexPolicy, Policy, require_known
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.exact import as_ball, as_formula
 from theorycheck.regret.probe.events import Index, NotApplicableError
 from theorycheck.regret.probe.floors import NO_FLOOR, Floor, Growth
 from theorycheck.regret.probe.forced import forced_count, forced_floor, forced_growth

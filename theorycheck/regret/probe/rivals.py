@@ -9,11 +9,12 @@ from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import Formula
 from theorycheck.laws.base import Law
+from theorycheck.numerics.decimals import decimal_below
+from theorycheck.numerics.figures import as_ball, as_formula
 from theorycheck.policies.estimators.base import Estimator
 from theorycheck.policies.estimators.sample_mean import SampleMean
 from theorycheck.policies.estimators.sample_variance import SampleVariance
 from theorycheck.policies.estimators.truncated_mean import TruncatedMean
-from theorycheck.regret.exact import as_ball, as_formula, decimal_below
 from theorycheck.regret.probe.chances import UP, chance_beyond
 
 _DUBINS_SAVAGE = "the Dubins–Savage inequality"

@@ -18,8 +18,9 @@ from theorycheck.formulas.floats import Floats, to_floats
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import Formula
 from theorycheck.laws.base import Law
+from theorycheck.numerics.decimals import decimal_below
+from theorycheck.numerics.figures import as_ball
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.exact import as_ball, decimal_below
 from theorycheck.regret.probe.chances import DOWN, chance_beyond
 from theorycheck.regret.probe.events import BadReward, Index
 from theorycheck.regret.probe.floors import NO_FLOOR, Floor

@@ -8,9 +8,9 @@ import numpy as np
 from flint import arb
 from numpy.typing import NDArray
 
-from theorycheck.concentration.reals import Real, Values, value_of
 from theorycheck.formulas.floats import Floats, to_floats
 from theorycheck.formulas.tree import Binary, Call, Formula, Negation, Variable, children, variables
+from theorycheck.numerics.reals import Real, Values, value_of
 
 _ROUNDING = 1e-15
 """Of one operation: a few units in the last place."""

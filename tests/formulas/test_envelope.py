@@ -4,10 +4,10 @@ from flint import arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from theorycheck.formulas.envelope import UnboundedError, envelope
 from theorycheck.formulas.floats import to_floats
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Binary, Call, Negation, Variable, number
-from theorycheck.regret.envelope import UnboundedError, envelope
 from theorycheck.regret.probe.rounds import highest
 
 trees = st.recursive(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from theorycheck.regret.confidence import lower_limit, upper_limit
+from theorycheck.numerics.confidence import lower_limit, upper_limit
 
 RUNS, ALPHA = 30, 0.05
 

@@ -5,6 +5,7 @@ from flint import arb, ctx, fmpq
 
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.symbolic import from_sympy
+from theorycheck.formulas.tree import Formula
 
 BITS = 600
 """The precision of every check on a law."""
@@ -13,6 +14,16 @@ BITS = 600
 def exactly(figure: sympy.Expr) -> sympy.Expr:
     """The figure with each float in it read as the fraction that it is."""
     return figure.xreplace({part: sympy.Rational(part) for part in figure.atoms(sympy.Float)})
+
+
+def as_formula(figure: sympy.Expr) -> Formula:
+    """A float, which a law made from samples gives, stands for its exact value."""
+    return from_sympy(exactly(figure))
+
+
+def as_ball(figure: sympy.Expr) -> arb:
+    """At the precision of `flint.ctx`."""
+    return to_ball(as_formula(figure), {})
 
 
 def enclose(figure: sympy.Expr) -> arb:

@@ -4,17 +4,14 @@ Ties decide the tail of a discrete law, and a ball cannot tell a tie from a near
 """
 
 import operator
-import re
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
-from fractions import Fraction
 from typing import Any
 
 import sympy
 from flint import arb, ctx, fmpq
 
 from theorycheck.formulas.balls import to_ball
-from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.symbolic import from_sympy
 from theorycheck.formulas.tree import (
     FUNCTIONS,
@@ -24,7 +21,6 @@ from theorycheck.formulas.tree import (
     Negation,
     Number,
     Variable,
-    number,
 )
 
 Real = Any
@@ -134,26 +130,3 @@ def real_of(figure: sympy.Expr) -> Real:
 
 def whole(value: Real) -> int | None:
     return int(value.p) if isinstance(value, fmpq) and value.q == 1 else None
-
-
-def shown(value: Real, digits: int = 4) -> str:
-    """Rounded, however large or small."""
-    middle = arb(value).mid()
-    if middle == 0 or 1e-300 < abs(middle) < 1e300:
-        return re.sub(r"e\+?(-?)0*", r"e\1", f"{float(middle):.{digits}g}")
-    return str(middle.str(digits, radius=False)).replace("e+", "e")
-
-
-def written(value: Real) -> str:
-    """A rational number exactly, and any other to 20 digits."""
-    if isinstance(value, fmpq) and value.height_bits() < 4000:
-        return text_of(decimal_tree(Fraction(int(value.p), int(value.q))))
-    return str(arb(value).str(20, radius=False)).replace("e+", "e")
-
-
-def decimal_tree(value: Fraction) -> Formula:
-    """The tree of a rational number, as a decimal if it is one."""
-    if value < 0:
-        return Negation(decimal_tree(-value))
-    terminates = pow(10, value.denominator.bit_length(), value.denominator) == 0
-    return Number(value) if terminates else number(value)

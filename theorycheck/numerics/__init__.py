@@ -1,0 +1,1 @@
+"""Numbers that several packages share: exact figures, decimals, spans and confidence limits."""
