@@ -47,6 +47,13 @@ def test_each_side_has_its_own_tail():
     assert read_law(stats.crystalball(1, 1.5)).mean == -math.inf
 
 
-def test_a_moment_that_scipy_cannot_find_is_not_called_infinite():
+def test_a_moment_that_cannot_be_found_is_refused():
     with pytest.raises(InputError, match="SciPy cannot tell"):
-        _ = read_law(stats.kappa4(-0.1, 0.1)).mean
+        _ = read_law(stats.truncnorm(300, 6000)).kurtosis  # SciPy says 3e8, and it is near 9
+
+
+def test_the_kurtosis_of_a_narrow_law_survives_cancellation():
+    """These tend to Gumbel's law and the logistic. SciPy says 583 and 5.1."""
+    narrow = stats.invweibull(31740), stats.fisk(9257)
+    found = [float(read_law(frozen).kurtosis) for frozen in narrow]
+    assert found == pytest.approx([5.4, 4.2], rel=1e-3)

@@ -10,7 +10,7 @@ import sympy
 
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.laws.base import Law, moment_of_sum
-from theorycheck.laws.scipy_tails import MOST_MOMENTS, moment_counts
+from theorycheck.laws.scipy_moments import MOST_MOMENTS, checked, moment_counts
 from theorycheck.laws.tails import Decay, Tail, Tails
 
 # Each of SciPy's names in our own text, given its shape parameters, location and scale.
@@ -28,7 +28,7 @@ _TRANSLATIONS = {
     "bernoulli": "bernoulli({p}) + {loc}",
 }
 _MOST_ATOMS = 1_000
-_ROUNDING = 1e-9
+_ROUNDING = 1e-7
 
 
 class ScipyLaw(Law):
@@ -64,8 +64,8 @@ class ScipyLaw(Law):
     def finite_moment(self, order: int, centre: sympy.Expr) -> sympy.Expr:
         if order > MOST_MOMENTS:
             return sympy.Float(self.frozen.expect(lambda x: (x - float(centre)) ** order))
-        mean, variance, skewness, excess = self._stats(order) + [0.0] * (MOST_MOMENTS - order)
-        # Cancellation in SciPy's formulas can leave figures that no law has.
+        stated = checked(self.frozen, self._stats(order))
+        mean, variance, skewness, excess = stated + [0.0] * (MOST_MOMENTS - order)
         is_possible = variance >= 0 and (order < 4 or excess + 2 >= skewness**2 - _ROUNDING)
         if not (is_possible and math.isfinite(mean + variance + skewness + excess)):
             raise self._unknown(f"its moment of order {order}")

@@ -88,7 +88,9 @@ def _at_most(
 def _kurtosis(law: Law, limit: sympy.Expr) -> Membership:
     if law.variance.is_zero:
         return Membership("yes", None, "it is constant, so E(X - mean)^4 <= K*variance^2 holds")
-    return _at_most("kurtosis", law.kurtosis if law.tails.order > 4 else sympy.oo, limit)
+    kurtosis = law.kurtosis if law.tails.order > 4 else sympy.oo
+    error = _QUADRATURE_ERROR if isinstance(law, ScipyLaw) else _FLOAT_ERROR
+    return _at_most("kurtosis", kurtosis, limit, error)
 
 
 def _moment(law: Law, order: sympy.Expr, limit: sympy.Expr) -> Membership:
