@@ -60,11 +60,11 @@ def test_a_bounded_side_has_no_far_tail():
     assert far_tail(read_law("pareto(3, 1)"), DOWN, formula("z")) is None
 
 
-@pytest.mark.parametrize("text", ["poisson(10^6)", "gamma(10^8, 3)"])
+@pytest.mark.parametrize("text", ["poisson(10^6)", "gamma(10^8, 3)", "beta(10^9, 3*10^9)"])
 @pytest.mark.parametrize("side", [UP, DOWN])
 def test_chances_of_large_counts_are_a_little_below_the_truth(text, side):
     frozen = (law := read_law(text)).frozen
     for sds in -9, -1, 0, 1, 4:
-        x = frozen.mean() + side * sds * frozen.std() + 0.5
+        x = frozen.mean() + side * sds * frozen.std() + law.family.on_integers / 2
         truth = frozen.sf(x) if side == UP else frozen.cdf(x)
         assert 0.85 * truth < float(chance_beyond(law, side, arb(x))) <= truth

@@ -40,6 +40,8 @@ def finding(arms, policy, total, claimed_on=None):
         (BELLS, "ucb_uniform", "100", "doubt"),
         # A first reward of 0 can starve the worse arm too, so no count of its pulls is forced.
         (COINS, "index(mean + sqrt(var*log(t)/u))", "5", "doubt"),
+        (COINS, "index(mean + 100/sqrt(u))", "n^0.9", "doubt"),
+        (COINS, "index(mean + 100/sqrt(u))", "n/100", None),
         # The floor does not bind a policy that is not consistent.
         (["uniform(2, 3)", "uniform(0, 1)"], "greedy", "2", None),
     ],
@@ -50,8 +52,10 @@ def test_the_growth_that_a_policy_must_have(arms, policy, total, expected):
 
 def test_a_bound_for_a_whole_class_must_clear_its_floor():
     bounded = read_class("bounded(0, 1)")
-    assert finding(COINS, "greedy", "5", bounded) == "doubt"
-    assert finding(COINS, "greedy", "5*log(n)", bounded) is None
+    apart = ["constant(0.8)", "constant(0.3)"]
+    assert finding(apart, "greedy", "5", bounded) == "doubt"
+    assert finding(apart, "greedy", "5") is None
+    assert finding(apart, "greedy", "5*log(n)", bounded) is None
 
 
 def check(policy, regret, arms, **more):

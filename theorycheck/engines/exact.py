@@ -16,7 +16,7 @@ from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.progress import Progress, silent
 from theorycheck.engines.centring import centred
 from theorycheck.engines.instance import check_rewards, gaps_of, in_turn, spreads_of
-from theorycheck.engines.resolution import require_resolved
+from theorycheck.engines.resolution import require_gaps, require_resolved
 from theorycheck.engines.rule import forcing, rounding_unit, undefined_index
 from theorycheck.formulas.floats import Floats, to_floats
 from theorycheck.laws.base import Law, to_float
@@ -45,6 +45,7 @@ def expected_pulls(
     """A row for each round, and a column for each arm."""
     horizon, k = whole_number("the horizon", horizon, 1), len(arms)
     gaps_of(arms)
+    require_gaps(arms)
     check_rewards(arms, policy)
     if isinstance(policy, IndexPolicy):
         given, moved = arms, centred(arms, policy)

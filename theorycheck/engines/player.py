@@ -17,6 +17,7 @@ from theorycheck.engines.rule import Rule, is_additive, rounding_unit, undefined
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.dice import Dice
 from theorycheck.laws.sampling import sampler_of
+from theorycheck.policies.estimators.base import ROUNDING
 
 Counts = NDArray[np.int64]
 Snapshot = Mapping[str, NDArray[Any]]
@@ -169,10 +170,12 @@ class Player:
                 self._make_room(arm, self._estimator.room_for(needed, self._stage.job.horizon))
 
     def _draw_opening(self, opening: Opening) -> Floats:
-        kept = np.empty(0)
+        # Rounded up: the chance of the opening must not count a reward that is left out here.
+        origin = self._stage.job.origin
+        kept, ceiling = np.empty(0), opening.ceiling - origin + ROUNDING * abs(origin)
         while len(kept) < opening.count:
             draws = self._stage.samplers[opening.arm](self._streams[opening.arm], _LARGEST_DRAW)
-            kept = np.append(kept, draws[draws <= opening.ceiling - self._stage.job.origin])
+            kept = np.append(kept, draws[draws <= ceiling])
         return kept[: opening.count]
 
     def _hand_over(self, arm: int, rewards: Floats) -> None:

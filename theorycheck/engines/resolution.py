@@ -12,6 +12,7 @@ from theorycheck.engines.rule import forcing, rounding_unit
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.floats import to_floats
 from theorycheck.laws.base import Law, to_float
+from theorycheck.laws.exact import sign
 from theorycheck.laws.finite import Finite
 from theorycheck.policies.base import IndexPolicy
 from theorycheck.policies.estimators.base import ROUNDING
@@ -29,7 +30,7 @@ def require_resolved(
     given: Sequence[Law], arms: Sequence[Law], policy: IndexPolicy, horizon: int
 ) -> None:
     """`arms` are the `given` ones as they will be played."""
-    only_adds = isinstance(policy.estimator, SampleMean | TruncatedMean)
+    only_adds = type(policy.estimator) in (SampleMean, TruncatedMean)
     largest = _LARGEST if only_adds else _LARGEST_WITH_POWERS
     if not _within(arms, largest):
         raise OutOfRangeError(
@@ -40,18 +41,29 @@ def require_resolved(
     best, unit = best_of(given), rounding_unit(policy, spreads_of(arms))
     leader = arms[given.index(best)]
     for law, arm in zip(given, arms, strict=True):
-        if (exact_gap := best.mean - law.mean).is_zero:
+        if not sign(exact_gap := best.mean - law.mean):
             continue
         gap, size = to_float(exact_gap), max(size_of(leader), size_of(arm), unit)
         # Rounding may hide a gap that the noise hides anyway, up to the horizon.
         needed = max(gap, _noise(leader, arm) / math.sqrt(horizon))
-        if gap < 1 / _LARGEST or needed < _MARGIN * ROUNDING * size:
+        if needed < _MARGIN * ROUNDING * size:
             raise OutOfRangeError(
                 f"floating point cannot tell {shorten(law.text)} from {shorten(best.text)} as "
                 f"{shorten(policy.text)} would",
-                fix="make the gap at least 1e-12 of the rewards' size, and at least 1e-290",
+                fix="make the gap at least 1e-12 of the rewards' size",
             )
-        _require_index(policy, to_float(leader.mean), needed, horizon, len(arms))
+        differences = needed, max(gap, _reach(leader), _reach(arm))
+        _require_index(policy, to_float(leader.mean), differences, horizon, len(arms))
+
+
+def require_gaps(arms: Sequence[Law]) -> None:
+    """Regret is counted in floats, under every policy."""
+    best = best_of(arms)
+    for law in arms:
+        if sign(gap := best.mean - law.mean) and not 1 / _LARGEST <= to_float(gap) <= _LARGEST:
+            raise OutOfRangeError(
+                f"the gap of {shorten(law.text)} is not between 1e-290 and 1e290", "scale the arms"
+            )
 
 
 def has_powers(arms: Sequence[Law]) -> bool:
@@ -72,10 +84,20 @@ def _noise(first: Law, second: Law) -> float:
     return float(spreads_of([first, second]).min())
 
 
-def _require_index(policy: IndexPolicy, mean: float, needed: float, horizon: int, k: int) -> None:
-    """Compare the index in floats with its true value, at the corners of the game. Its error must
-    be small beside what the gap does to it, or else beside what twice the pulls do.
+def _reach(law: Law) -> float:
+    """How far apart two of its rewards can well be."""
+    width = law.tails.right.end - law.tails.left.end
+    return to_float(width) if width.is_finite else float(spreads_of([law])[0]) or math.inf
+
+
+def _require_index(
+    policy: IndexPolicy, mean: float, differences: tuple[float, float], horizon: int, k: int
+) -> None:
+    """Compare the index in floats with its true value, at the corners of the game. At first its
+    error must be small beside what the widest difference between rewards does to it, or ties would
+    be made. Later, beside what the least difference that matters does, or else twice the pulls.
     """
+    least, widest = differences
     statistics = policy.estimator.on_equal_rewards
     if statistics is None or horizon <= k:
         return
@@ -93,8 +115,10 @@ def _require_index(policy: IndexPolicy, mean: float, needed: float, horizon: int
         rough = float(np.nan_to_num(to_floats(policy.index, {**known, **own}), nan=np.inf))
         with ctx.workprec(_PRECISION):
             true = exact(arb(mean), u, t)
-            lower, later = exact(arb(mean) - needed, u, t), exact(arb(mean), 2 * u, t)
+            lower, later = exact(arb(mean) - least, u, t), exact(arb(mean), 2 * u, t)
             signal = abs(true - lower).max(abs(true - later))
+            if t < horizon:
+                signal = abs(true - exact(arb(mean) - widest, u, t))
             error = abs(true - rough) + ROUNDING * abs(true)
             if signal > 0 and _MARGIN * error > signal:
                 raise OutOfRangeError(

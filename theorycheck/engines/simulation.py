@@ -18,7 +18,7 @@ from theorycheck.engines.leaps.planning import error_per_run, obstacle, rarity_f
 from theorycheck.engines.ledger import Ledger
 from theorycheck.engines.memory import require_memory, usable_memory
 from theorycheck.engines.player import Counts, Stage
-from theorycheck.engines.resolution import require_resolved
+from theorycheck.engines.resolution import require_gaps, require_resolved
 from theorycheck.engines.rule import Rule
 from theorycheck.engines.threads import play_on_threads
 from theorycheck.formulas.floats import Floats
@@ -117,6 +117,7 @@ def plan(
     arms, rounds = tuple(arms), checkpoints_for(horizon, rounds)
     engine = "step" if openings else engine
     gaps_of(arms)
+    require_gaps(arms)
     check_rewards(arms, policy)
     require_memory(8 * runs * len(rounds) * (len(arms) + 3), "the results", "ask for fewer runs")
     if not isinstance(policy, IndexPolicy):

@@ -23,7 +23,7 @@ from theorycheck.formulas.tree import Formula, Relation, number, substitute, var
 from theorycheck.laws.base import Law
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.families import Named
-from theorycheck.laws.finite import Finite
+from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.from_scipy import ScipyLaw
 from theorycheck.numerics.decimals import decimal_below
 from theorycheck.numerics.figures import as_formula
@@ -38,6 +38,7 @@ from theorycheck.regret.probe.forced import forced_count
 _FAR_LOG, _PRECISION, _BISECTIONS = 10**30, 400, 45
 # The arms' shares of the bound add up to a little over 1; all else is far closer than that.
 _EXCESS, _NEAR = 1.0002, sympy.Rational(1, 10**6)
+_FEW = 1e-12
 _LATE = formula("(1 - 10^-6)*n"), formula("n")
 _SLOW = formula("log(log(log(n)))")
 """It passes every random figure that does not depend on n."""
@@ -62,6 +63,7 @@ def shortfall(
         found = [_by_index(bandit, policy, total)]
         if not (found[0] and found[0].steps):
             found.append(_by_consistency(bandit, policy, total, claimed_on))
+            found.append(_by_neglect(bandit, policy, total))
     return max(filter(None, found), key=lambda one: bool(one.steps), default=None)
 
 
@@ -150,7 +152,7 @@ class _Demand:
     def forces(self, arm: Law, pulls: Formula) -> bool:
         """Whether it is proved that the chance of more than so many pulls tends to 1."""
         averages = type(self.policy.estimator) in (SampleMean, SampleVariance)
-        if not averages or any(isinstance(law, ScipyLaw) for law in self.bandit.arms):
+        if not averages or any(isinstance(law, Sample | ScipyLaw) for law in self.bandit.arms):
             return False
         often = formula("n/(2*10^6*k)", k=number(len(self.bandit.arms))), formula("n")
         try:
@@ -238,6 +240,24 @@ def _by_consistency(
         )
         return Shortfall(finding, [step], trusts)
     return Shortfall(f"{finding} So the bound is false, unless that does not bind `{policy.text}`.")
+
+
+def _by_neglect(bandit: Bandit, policy: IndexPolicy, total: Formula) -> Shortfall | None:
+    """If o(log n) bad rewards starve the best arm for n rounds, the regret is nearly linear. The
+    probe proves that only for some indices, and for chances that a float can hold.
+    """
+    if (demand := _Demand.of(bandit, policy)) is None:
+        return None
+    least = sympy.Max(*(arm.tails.left.end for arm in bandit.optimal))
+    rivals = [arm for arm, _ in bandit.suboptimal if arm.mean > least]
+    if all(demand.far_pulls(arm) > _FAR_LOG * _FEW for arm in rivals):
+        return None
+    if to_ball(total, {"n": arb(_FAR_LOG).exp()}) > arb(_FAR_LOG * (1 - _FEW)).exp():
+        return None
+    return Shortfall(
+        f"On {bandit}, `{policy.text}` explores less than any multiple of `log(n)` times, so a bad "
+        "start may starve the best arm, and make the regret nearly linear. That is not a proof."
+    )
 
 
 def _not_compared(bandit: Bandit, policy: Policy) -> Shortfall:

@@ -18,7 +18,7 @@ from theorycheck.numerics.figures import as_ball, as_formula
 
 UP, DOWN = 1, -1
 _MOST_ATOMS = 4
-# Past this, Arb's incomplete gamma function is slow.
+# Past this, Arb's incomplete gamma and beta functions are slow.
 _LARGE_SHAPE, _STRIPS = 10**5, 128
 
 
@@ -110,25 +110,32 @@ def _named(law: Named, side: int, x: arb) -> arb:
         return arb(side == DOWN)
     if not all(end.is_infinite or x != as_ball(end) for end in (left, right)):
         return arb(0)
-    if law.name in ("poisson", "gamma") and law.parameters[0] > _LARGE_SHAPE:
+    shapes = {"poisson": 1, "gamma": 1, "beta": 2}.get(law.name, 0)
+    if min(law.parameters[:shapes], default=0) > _LARGE_SHAPE:
         return _under_the_peak(law, side, x)
     return _inside_support(law.name, [as_ball(p) for p in law.parameters], side, x)
 
 
 def _under_the_peak(law: Named, side: int, x: arb) -> arb:
     """The density has one peak, so each strip holds at least its width times the lower end."""
-    mean, is_gamma = as_ball(law.parameters[0]), law.name == "gamma"
-    x = x * as_ball(law.parameters[1]) if is_gamma else x
+    a, b = as_ball(law.parameters[0]), as_ball(law.parameters[-1])
 
     def density(y: arb) -> arb:
-        if is_gamma:
-            return ((mean - 1) * y.log() - y - mean.lgamma()).exp()
-        return (y * mean.log() - mean - (y + 1).lgamma()).exp()
+        if law.name == "poisson":
+            return (y * a.log() - a - (y + 1).lgamma()).exp()
+        if law.name == "gamma":
+            rest = a * b.log() - b * y
+        else:
+            rest = (b - 1) * (1 - y).log() + (a + b).lgamma() - b.lgamma()
+        return ((a - 1) * y.log() - a.lgamma() + rest).exp()
 
-    width = (mean.sqrt() * 8 / _STRIPS).mid().ceil()
-    start = side * (side * x).max(side * mean - 4 * mean.sqrt()).upper().ceil()
-    ends = [density(start + side * strip * width) for strip in range(_STRIPS + 1)]
-    return width * sum((a.min(b) for a, b in pairwise(ends) if a > 0 and b > 0), arb(0))
+    sd = as_ball(law.variance).sqrt()
+    width = (sd * 8 / _STRIPS).mid()
+    start = (side * x).max(side * as_ball(law.mean) - 4 * sd).upper()
+    if law.family.on_integers:
+        width, start = width.ceil(), start.ceil()
+    ends = [density(side * (start + strip * width)) for strip in range(_STRIPS + 1)]
+    return width * sum((p.min(q) for p, q in pairwise(ends) if p > 0 and q > 0), arb(0))
 
 
 def _inside_support(name: str, parameters: list[arb], side: int, x: arb) -> arb:
