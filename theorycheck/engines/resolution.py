@@ -12,8 +12,8 @@ from theorycheck.engines.rule import forcing, rounding_unit
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.floats import to_floats
 from theorycheck.laws.base import Law, to_float
-from theorycheck.laws.exact import sign
 from theorycheck.laws.finite import Finite
+from theorycheck.numerics.figures import sign
 from theorycheck.policies.base import IndexPolicy
 from theorycheck.policies.estimators.base import ROUNDING
 from theorycheck.policies.estimators.sample_mean import SampleMean
