@@ -29,7 +29,7 @@ TESTS = [
     "tests/verdicts",
     "tests/claims/test_algebra.py",
     "tests/prover/test_meaning.py",
-    "tests/regret/test_confidence.py",
+    "tests/numerics/test_confidence.py",
 ]
 # Each file, and its functions that only word a verdict or ration the work.
 DECIDING = {
