@@ -21,8 +21,7 @@ import pytest
 from _pytest.runner import runtestprotocol
 
 from benchmarks.mutation.mutants import mutants_of
-from theorycheck.prover import serving, worker
-from theorycheck.prover.kernel.work import StuckError
+from theorycheck.prover import worker
 
 PACKAGE = Path(__file__).resolve().parents[2] / "theorycheck"
 TESTS = [
@@ -44,9 +43,9 @@ DECIDING = {
     "regret/trial.py": ["_short"],
     "numerics/confidence.py": [],
     "divergence/certificates.py": [],
-    "prover/jobs/relations.py": ["attempts", "_obstacle", "_unused"],
+    "prover/kernel/rules/relations.py": [],
     "prover/kernel/proofs.py": [],
-    "prover/kernel/rules.py": [],
+    "prover/kernel/rules/algebra.py": [],
     "prover/kernel/witnesses.py": ["_size"],
 }
 SECONDS_OF_TESTS, HUNG, MOST_MEMORY = 12, 60, 2 * 2**30
@@ -66,15 +65,9 @@ def forked(work):
     return pickle.loads(answer) if answer else None
 
 
-def prove_here(job, arguments, timeout):
+def prove_here(job, question, arguments, timeout):
     """In place of `worker.run`, whose process would not see a mutant."""
-    answer = None
-    try:
-        for found in serving.answers(job, arguments):
-            answer = found
-    except StuckError as stuck:
-        return answer, f"stuck: {stuck}"
-    return answer, None
+    return worker.answer_here(job, question, arguments)
 
 
 def failure(item):

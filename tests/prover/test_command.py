@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import theorycheck
-from theorycheck.prover import deciding
+from theorycheck.prover import worker
 
 HARD = "sin(a*b)*exp(c*d) + cos(a + c)*log(2 + b^2*d^2) <= exp(c*d) + log(2 + b^2*d^2) + sin(n)^2"
 
@@ -81,9 +81,9 @@ def test_huge_values_do_no_harm(relation):
 
 
 def test_an_overrun_is_cut_short_and_the_next_call_works(monkeypatch):
-    monkeypatch.undo()
-    monkeypatch.setattr(deciding, "WORK_PER_SECOND", 1e12)
-    assert theorycheck.prove(HARD, timeout=0.001).reason.startswith("out of time")
+    with monkeypatch.context() as patch:
+        patch.setattr(worker, "backstop", lambda _: 0.001)
+        assert theorycheck.prove(HARD).reason.startswith("out of time: the backstop clock struck")
     assert theorycheck.prove("x^2 >= 0", timeout=900).verdict == "proved"
 
 

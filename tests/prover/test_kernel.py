@@ -12,13 +12,13 @@ from tests.known_answers import cases
 from theorycheck.formulas.balls import ball, to_ball
 from theorycheck.formulas.reading import formula
 from theorycheck.prover.deciding import read_problem
-from theorycheck.prover.jobs.attempts import Attempt
 from theorycheck.prover.kernel import functions, work
 from theorycheck.prover.kernel.enclosures import Interval, span, value
 from theorycheck.prover.kernel.lowering import Lowering, SplitError
 from theorycheck.prover.kernel.proofs import Goal
 from theorycheck.prover.kernel.regions import Region
 from theorycheck.prover.kernel.terms import variable
+from theorycheck.prover.search.attempts import Attempt
 from theorycheck.prover.search.changes import gaps
 from theorycheck.prover.search.screening import Screen
 

@@ -4,9 +4,9 @@ import pytest
 
 from theorycheck.prover.deciding import decide, read_problem
 from theorycheck.prover.growth import eventually, limit, threshold
-from theorycheck.prover.jobs.attempts import Attempt
 from theorycheck.prover.kernel.terms import Atom, variable
 from theorycheck.prover.kernel.work import StuckError
+from theorycheck.prover.search.attempts import Attempt
 
 pytestmark = pytest.mark.usefixtures("kernel")
 

@@ -7,14 +7,14 @@ from flint import arb
 
 from theorycheck.formulas.balls import to_ball
 from theorycheck.prover.deciding import decide, read_problem
-from theorycheck.prover.jobs.attempts import Attempt
 from theorycheck.prover.kernel import functions
-from theorycheck.prover.kernel.calculus import REMAINDERS, by_mean_value
 from theorycheck.prover.kernel.enclosures import value
 from theorycheck.prover.kernel.functions import Fact
 from theorycheck.prover.kernel.proofs import Goal
 from theorycheck.prover.kernel.regions import Region
+from theorycheck.prover.kernel.rules.calculus import REMAINDERS, by_mean_value
 from theorycheck.prover.kernel.terms import variable
+from theorycheck.prover.search.attempts import Attempt
 from theorycheck.prover.search.strategy import Strategy
 
 pytestmark = pytest.mark.usefixtures("kernel")

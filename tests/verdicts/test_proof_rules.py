@@ -4,10 +4,10 @@ import pytest
 
 from tests.prover.conftest import kernel  # noqa: F401
 from theorycheck.formulas.reading import formula, relations
-from theorycheck.prover.kernel import rules
 from theorycheck.prover.kernel.lowering import Lowering
 from theorycheck.prover.kernel.proofs import Goal, Proof
 from theorycheck.prover.kernel.regions import Region
+from theorycheck.prover.kernel.rules import algebra as rules
 from theorycheck.prover.kernel.work import StuckError
 
 pytestmark = pytest.mark.usefixtures("kernel")
@@ -40,8 +40,8 @@ def test_a_goal_is_closed_only_if_it_holds():
         ("x^2 - x*y + y^2 >= 0", "{}, by Z3"),
         ("x > y | x^2 + y^2 < 1, x*y > 1", "cannot arise"),
     ]:
-        assert why in rules.directly(goal(text)).says
-    assert rules.directly(goal("x^2 - x*y + y^2 > 0")) is None
+        assert why in rules.by_inspection(goal(text)).says
+    assert rules.by_inspection(goal("x^2 - x*y + y^2 > 0")) is None
 
 
 @pytest.mark.parametrize("rich", [False, True])
@@ -94,14 +94,14 @@ def test_only_a_variable_that_is_fixed_is_replaced():
     ],
 )
 def test_factors_must_have_the_signs_that_the_product_needs(claim, sides, kept, parts):
-    sides = {term(name): side for name, side in sides.items()}
-    proof = rules.by_factors(goal(claim), sides, kept and term(kept))
+    negative = [term(name) for name, side in sides.items() if side < 0]
+    proof = rules.by_factors(goal(claim), negative, kept and term(kept))
     assert set(proof.parts) == set(map(goal, parts))
 
 
 def test_signs_that_multiply_to_minus_one_prove_nothing():
     with pytest.raises(StuckError):
-        rules.by_factors(goal("x*y > 0"), {term("x"): 1, term("y"): -1}, None)
+        rules.by_factors(goal("x*y > 0"), [term("y")], None)
 
 
 def test_both_sides_are_changed_only_in_ways_that_keep_their_order():

@@ -1,28 +1,12 @@
-"""What the prover is asked, and what it answers."""
+"""What the prover answers."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from theorycheck.core.display import Displayed
 from theorycheck.core.strict_json import plain
 from theorycheck.core.verdicts import Verdict
-from theorycheck.formulas.tree import Formula, Relation, variables
-
-
-@dataclass(frozen=True)
-class Problem:
-    """Do all the `links` hold wherever all of `given` do? The last three are the user's help."""
-
-    links: tuple[Relation, ...]
-    given: tuple[Relation, ...] = ()
-    integers: frozenset[str] = frozenset()
-    splits: tuple[Relation, ...] = ()
-    substitutions: tuple[tuple[str, Formula], ...] = ()
-    lemmas: tuple[Relation, ...] = ()
-
-    @property
-    def names(self) -> list[str]:
-        return sorted(frozenset().union(*map(variables, self.links + self.given)))
+from theorycheck.prover.kernel.statements import Kind, Step
 
 
 @dataclass(frozen=True)
@@ -41,9 +25,11 @@ class Decision(Displayed):
     """A point that the hypotheses allow, at which the relation has no meaning."""
     free_variables: tuple[str, ...] = field(default=(), kw_only=True)
     """The names that stand for any value that the hypotheses allow."""
+    proof: Step | None = field(default=None, kw_only=True, repr=False, compare=False)
+    """What the kernel replayed to give this answer."""
 
     def to_json(self) -> Any:
-        return plain(asdict(self))
+        return plain({key: value for key, value in vars(self).items() if key != "proof"})
 
     def __str__(self) -> str:
         lines = [f"{self.verdict}: {self.reason}"]
@@ -75,3 +61,9 @@ class Extreme(Decision):
     """Shown to be bad, as is every value beyond it."""
     sharp: bool = False
     """Whether `value` itself is shown to be the extreme."""
+
+
+def answer_type(kind: Kind) -> type[Decision]:
+    if kind in ("relation", "eventually"):
+        return Decision
+    return Extreme if kind in ("threshold", "least", "greatest") else Limit

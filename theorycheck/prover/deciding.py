@@ -1,21 +1,19 @@
-"""Deciding one relation."""
+"""Putting a question to the prover."""
 
 import math
 from collections.abc import Collection, Sequence
-from typing import TypeVar
 
 from theorycheck.core.errors import InputError, shorten
-from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.reading import relations
 from theorycheck.formulas.tree import Formula, Relation, Variable, variables
-from theorycheck.prover import worker
-from theorycheck.prover.answers import Decision, Problem
+from theorycheck.prover import transcripts, worker
+from theorycheck.prover.answers import Decision
+from theorycheck.prover.kernel.statements import Problem, Question
 
 __all__ = ["Decision", "decide"]
 
 Relations = str | Relation | Sequence[str | Relation]
-_Answer = TypeVar("_Answer", bound=Decision)
-_LONGEST_TIMEOUT = 1e6
+_LONGEST_TIMEOUT = 1e5
 WORK_PER_SECOND = 650
 
 
@@ -35,7 +33,7 @@ def decide(
     Naming the hypotheses that a proof can do without often takes longer than the proof.
     """
     problem = read_problem(relation, given, integers, split, substitute, lemma)
-    return ask(Decision, "decide", (problem, name_unused), timeout)
+    return ask(Question(problem), timeout, name_unused)
 
 
 def read_problem(
@@ -46,7 +44,7 @@ def read_problem(
     substitute: Relations = (),
     lemma: Relations = (),
 ) -> Problem:
-    problem = Problem(
+    return Problem(
         links_of(relation),
         links_of(given),
         frozenset([integers] if isinstance(integers, str) else integers),
@@ -54,9 +52,6 @@ def read_problem(
         tuple(map(_substitution, links_of(substitute))),
         links_of(lemma),
     )
-    if not problem.links:
-        raise InputError("there is no relation to decide", "give one, such as x^2 >= 0")
-    return problem
 
 
 def links_of(source: Relations) -> tuple[Relation, ...]:
@@ -69,18 +64,17 @@ def links_of(source: Relations) -> tuple[Relation, ...]:
     return tuple(link for item in source for link in links_of(item))
 
 
-def ask(kind: type[_Answer], job: str, arguments: tuple[object, ...], timeout: float) -> _Answer:
+def ask(question: Question, timeout: float, name_unused: bool = False) -> Decision:
+    """`timeout` sets the work allowed, which takes about that many seconds on an idle core."""
     if not (isinstance(timeout, int | float) and math.isfinite(timeout) and timeout > 0):
         raise InputError(
             f"timeout cannot be {shorten(timeout)}", "give a number of seconds above 0"
         )
     timeout = min(timeout, _LONGEST_TIMEOUT)
-    reply, cut_short = worker.run(job, (*arguments, timeout * WORK_PER_SECOND), timeout)
-    answer: _Answer | None = reply
-    if answer is None or (cut_short and answer.verdict == Verdict.UNDECIDED):
-        progress = f"; {answer.reason}" if answer else ""
-        return kind(Verdict.UNDECIDED, f"{cut_short}{progress}")
-    return answer
+    effort = timeout * WORK_PER_SECOND
+    return transcripts.answer(
+        question, lambda: worker.run(worker.SEARCH, question, (effort, name_unused), timeout)
+    )
 
 
 def _substitution(link: Relation) -> tuple[str, Formula]:

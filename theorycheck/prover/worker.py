@@ -1,124 +1,106 @@
 """Runs the prover in a process that is reused, and killed if it overruns.
 
-Nothing else can stop Z3 or Arb on time, or survive their running out of memory. The process is
-started with `subprocess`, so it works from threads, notebooks and scripts with no main guard.
+Nothing else can stop Arb or FLINT, or survive their running out of memory.
 """
 
-import atexit
 import contextlib
+import faulthandler
 import os
-import pickle
-import queue
-import subprocess
 import sys
-import threading
-import time
-from typing import Any
+import traceback
+from dataclasses import replace
+from pkgutil import resolve_name
 
-_START = "import sys; sys.path[:] = sys.argv[1:]; import theorycheck.prover.serving as s; s.serve()"
-_LONGEST_START = 120.0
+from theorycheck.core.errors import InputError
+from theorycheck.core.verdicts import Verdict
+from theorycheck.core.workers import BrokenProcessPool, ProcessPoolExecutor, new_worker
+from theorycheck.prover.answers import Decision, answer_type
+from theorycheck.prover.kernel import work
+from theorycheck.prover.kernel.statements import Question
 
+# By name, so that a process that only replays proofs never loads the search.
+SEARCH = "theorycheck.prover.search.questions:answer"
+KERNEL = "theorycheck.prover.kernel.checking:check"
+OUT_OF_TIME = "out of time"
 
-class _Worker:
-    def __init__(self) -> None:
-        self.owner = os.getpid()
-        self.messages: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-        self.process = subprocess.Popen(
-            [sys.executable, "-c", _START, *sys.path],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
-        )
-        threading.Thread(target=self._listen, daemon=True).start()
-
-    def _listen(self) -> None:
-        assert self.process.stdout
-        # Unbuffered, so that this thread holds no lock when Python exits or forks.
-        with self.process.stdout as pipe, open(pipe.fileno(), "rb", 0, closefd=False) as raw:
-            while header := read_exactly(raw, 8):
-                if not (body := read_exactly(raw, int.from_bytes(header))):
-                    break
-                self.messages.put(pickle.loads(body))
-        self.messages.put(("died", None))
-
-    def send(self, request: object) -> None:
-        assert self.process.stdin
-        with contextlib.suppress(OSError):
-            self.process.stdin.write(framed(request))
-            self.process.stdin.flush()
-
-    def stop(self) -> None:
-        if self.owner == os.getpid():
-            self.process.kill()
-            self.process.wait()
-            with contextlib.suppress(OSError):
-                assert self.process.stdin
-                self.process.stdin.close()
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Each call of Z3 takes megabytes, and handing them back each time costs more than the call.
+    "MALLOC_TRIM_THRESHOLD_": str(2**27),
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+}
+_MOST_MEMORY = 3 * 2**30
+_idle: list[ProcessPoolExecutor] = []
+os.register_at_fork(after_in_child=_idle.clear)
 
 
-_idle: list[_Worker] = []
+def backstop(timeout: float) -> float:
+    """Work is limited by counts. The clock is only for work that no count sees."""
+    return 10 * timeout + 20
 
 
-def framed(message: object) -> bytes:
-    body = pickle.dumps(message)
-    return len(body).to_bytes(8) + body
-
-
-def read_exactly(stream: Any, size: int) -> bytes:
-    """Empty if the stream ends first."""
-    data = b""
-    while len(data) < size:
-        if not (more := stream.read(size - len(data))):
-            return b""
-        data += more
-    return data
-
-
-def run(job: str, arguments: tuple[Any, ...], timeout: float) -> tuple[Any, str | None]:
-    """The last answer that a job of `serving` yields, and why it was cut short, if it was.
-
-    The clock starts once the process has loaded its libraries.
-    """
-    worker, answer, finished = _take(), None, False
+def run(job: str, question: Question, arguments: tuple[object, ...], timeout: float) -> Decision:
+    seconds, kind = backstop(timeout), answer_type(question.kind)
     try:
-        worker.send((job, arguments, timeout))
-        deadline = time.monotonic() + _LONGEST_START
-        while True:
-            try:
-                kind, content = worker.messages.get(timeout=max(0, deadline - time.monotonic()))
-            except queue.Empty:
-                return answer, f"out of time after {timeout:g} s"
-            if kind == "started":
-                deadline = time.monotonic() + timeout
-            elif kind == "answer":
-                answer = content
-            elif kind == "died":
-                return answer, "the prover's process ended early, perhaps for lack of memory"
-            else:
-                finished = True
-                if isinstance(content, Exception):
-                    raise content
-                return answer, content
+        worker = _idle.pop()
+    except IndexError:
+        worker = new_worker(_ENVIRONMENT)
+    try:
+        pending = worker.submit(_serve, job, question, arguments, seconds)
+        answer: Decision | InputError = pending.result(seconds)
+    except BaseException as error:
+        worker.shutdown(kill_workers=True)
+        if not isinstance(error, TimeoutError | BrokenProcessPool | MemoryError):
+            raise
+        struck = f"{OUT_OF_TIME}: the backstop clock struck after {seconds:g} s"
+        died = "the prover's process ended early, perhaps for lack of memory"
+        return kind(Verdict.UNDECIDED, struck if isinstance(error, TimeoutError) else died)
+    _idle.append(worker)
+    if isinstance(answer, InputError):
+        raise answer
+    return answer
+
+
+def answer_here(job: str, question: Question, arguments: tuple[object, ...]) -> Decision:
+    from flint import ctx
+
+    from theorycheck.prover.kernel.enclosures import PRECISION
+
+    work.reset()
+    try:
+        with ctx.workprec(PRECISION):
+            answer: Decision = resolve_name(job)(question, *arguments)
+    except work.StuckError as stuck:
+        answer = Decision(Verdict.UNDECIDED, f"stuck: {stuck}")
+    if answer.verdict == Verdict.UNDECIDED and work.Meter.clock_struck:
+        answer = replace(answer, reason=f"{answer.reason}; a call of Z3 ran {OUT_OF_TIME}")
+    kind = answer_type(question.kind)
+    return answer if isinstance(answer, kind) else kind(**vars(answer))
+
+
+def _serve(
+    job: str, question: Question, arguments: tuple[object, ...], seconds: float
+) -> Decision | InputError:
+    os.dup2(silence := os.open(os.devnull, os.O_WRONLY), 2)
+    os.close(silence)
+    sys.setrecursionlimit(5000)
+    sys.set_int_max_str_digits(0)
+    with contextlib.suppress(ImportError, ValueError, OSError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_MEMORY, _MOST_MEMORY))
+    # If the parent is killed, this ends the process even in the middle of a C call.
+    faulthandler.dump_traceback_later(seconds + 2, exit=True)
+    try:
+        return answer_here(job, question, arguments)
+    except InputError as error:
+        return error
+    except MemoryError:
+        raise
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1].name
+        reason = f"a fault in the prover: {error!r} in {place}"
+        return answer_type(question.kind)(Verdict.UNDECIDED, reason)
     finally:
-        if finished:
-            _idle.append(worker)
-        else:
-            worker.stop()
-
-
-def _take() -> _Worker:
-    while True:
-        try:
-            worker = _idle.pop()
-        except IndexError:
-            return _Worker()
-        if worker.owner == os.getpid() and worker.process.poll() is None:
-            return worker
-        worker.stop()
-
-
-@atexit.register
-def _stop_all() -> None:
-    while _idle:
-        _idle.pop().stop()
+        faulthandler.cancel_dump_traceback_later()

@@ -1,7 +1,5 @@
 """What the prover shows of a formula as the horizon n, or the round t, grows."""
 
-from functools import lru_cache
-
 from flint import arb, ctx
 
 from theorycheck.core.verdicts import Verdict
@@ -10,13 +8,13 @@ from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula, Relation, variables
 from theorycheck.prover.deciding import decide
 from theorycheck.prover.growth import eventually, limit, threshold
+from theorycheck.prover.transcripts import remembered
 
 TIMEOUT = 60
 _LAST_ROUND = 10**3900
-_remembered = lru_cache(maxsize=1024)
 
 
-@_remembered
+@remembered
 def limit_of(node: Formula) -> arb | None:
     """None if no limit is proved."""
     if not variables(node):
@@ -34,14 +32,14 @@ def power_of_n(node: Formula) -> arb | None:
     return limit_of(formula("log(x)/log(n)", x=node))
 
 
-@_remembered
+@remembered
 def holds_eventually(relation: Relation) -> bool:
     if not variables(relation):
         return decide(relation, timeout=TIMEOUT).verdict == Verdict.PROVED
     return eventually(relation, "n", timeout=TIMEOUT).verdict == Verdict.PROVED
 
 
-@_remembered
+@remembered
 def holds_in_late_rounds(relation: Relation, thresholds: tuple[str, ...]) -> bool:
     """For all large t, whichever rounds the named thresholds are."""
     if "t" not in variables(relation):
@@ -50,7 +48,7 @@ def holds_in_late_rounds(relation: Relation, thresholds: tuple[str, ...]) -> boo
     return eventually(relation, "t", given, timeout=TIMEOUT).verdict == Verdict.PROVED
 
 
-@_remembered
+@remembered
 def first_round_from_which(relation: Relation) -> int | None:
     """The relation is proved from this round on. None if no such round can be written out."""
     if not variables(relation):

@@ -1,1 +1,3 @@
-"""All the code that a `proved` or `refuted` rests on. It never imports `search`."""
+"""All the code that a `proved` or `refuted` rests on. It never imports `search`; `checking` is
+its entry.
+"""

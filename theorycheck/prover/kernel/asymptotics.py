@@ -17,7 +17,7 @@ from theorycheck.prover.kernel.regions import SIGNS, Region
 from theorycheck.prover.kernel.series import Arithmetic, Series, TooShortError, single
 from theorycheck.prover.kernel.terms import ONE, PI, ZERO, Atom, Term, constant, variable
 from theorycheck.prover.kernel.wording import quoted
-from theorycheck.prover.kernel.work import StuckError, spend
+from theorycheck.prover.kernel.work import StuckError, memoised, spend
 
 Value = Term | float
 _DEEPEST = 60
@@ -76,11 +76,18 @@ def _of_limits(term: Term, image: Callable[[Atom], Term], region: Region) -> Ter
     return None
 
 
+@memoised
+def _known(
+    facts: tuple[functions.Fact, ...], integers: frozenset[str], name: str
+) -> tuple[dict[Term, tuple[int, Term]], dict[Term, Value]]:
+    """Leading terms and limits, shared by all who ask in one region."""
+    return {}, {variable(name): math.inf}
+
+
 class Asymptotics:
     def __init__(self, region: Region, name: str) -> None:
         self.region, self.name = region, name
-        self._leads: dict[Term, tuple[int, Term]] = {}
-        self._limits: dict[Term, Value] = {variable(name): math.inf}
+        self._leads, self._limits = _known(region.facts, region.integers, name)
         self._depth = 0
 
     def shows(self, term: Term, operator: str) -> bool:

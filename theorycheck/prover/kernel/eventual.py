@@ -6,6 +6,7 @@ wobble lies between its values at the corners, and those do have expansions.
 """
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
@@ -152,21 +153,27 @@ class Eventual(Lowering):
         fixed = (variables(summand) - variables(index)) | variables(start)
         if self._summing is None or self._moving or self._name in fixed or not is_whole:
             raise StuckError("only the last index of a sum may grow, and it must be whole")
-        assert isinstance(last, Term)
-        if self.limits(last) != [math.inf] or not self.region.is_whole(first):
+        if (
+            not isinstance(last, Term)
+            or self.limits(last) != [math.inf]
+            or not self.region.is_whole(first)
+        ):
             raise StuckError("a sum must run from a whole number to one that grows")
         # The variable that grows must not be mistaken for the index.
         plain = Lowering(self.region, _refuse, sums=self._summing)
-        name, pieces = self._summing.summand(plain, call, first, math.inf)
-        far = Asymptotics(self.region, name)
-        tails = [f for part, f in pieces if _holds_eventually(part, self.region, far)]
-        for g in self._summing.guess(call, tails[0], name, self.region) if tails else ():
+        tail = self._summing.tail(plain, call, first, math.inf)
+        name, far = tail.index, Asymptotics(self.region, tail.index)
+        late = [piece for piece in tail.pieces if _holds_eventually(piece[0], self.region, far)]
+        for g in self._summing.advisor.sizes(replace(tail, pieces=late[:1])) if late else ():
             try:
+                # Any other variable would be held fixed here, and might not be in the answer.
+                if not g.variables <= late[0][1].variables | {name}:
+                    continue
                 if not all(far.shows(*condition) for condition in functions.conditions(g)):
                     continue
                 step = g - functions.substitute(g, {name: variable(name) - 1}, far)
                 far.nonzero_sign(step)
-                if far.limit(tails[0] / step) != ONE or (end := far.limit(g)) not in _ENDS:
+                if far.limit(late[0][1] / step) != ONE or (end := far.limit(g)) not in _ENDS:
                     continue
             except StuckError:
                 continue

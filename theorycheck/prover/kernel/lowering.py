@@ -284,16 +284,18 @@ class Lowering:
         return self.sums(self, call, first, last)
 
     def summands(self, call: Call, first: Term, count: int) -> list[Term]:
-        summand, index = call.arguments[:2]
-        assert isinstance(index, Variable)
         outer, found = self.values, []
         try:
             for offset in range(count):
-                self.values = {**outer, index.name: first + offset}
-                found.append(self.term(summand))
+                self.values = {**outer, index_of(call): first + offset}
+                found.append(self.term(call.arguments[0]))
         finally:
             self.values = outer
         return found
+
+
+def index_of(call: Call) -> str:
+    return text_of(call.arguments[1])
 
 
 def _at_infinity(name: str, u: float) -> Value:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from theorycheck.formulas.tree import Relation
-from theorycheck.prover.answers import Problem
 from theorycheck.prover.kernel.functions import Fact
 from theorycheck.prover.kernel.lowering import (
     FALSE,
@@ -15,6 +14,8 @@ from theorycheck.prover.kernel.lowering import (
 )
 from theorycheck.prover.kernel.proofs import Goal
 from theorycheck.prover.kernel.regions import Region, is_trivial
+from theorycheck.prover.kernel.statements import Problem
+from theorycheck.prover.kernel.wording import quoted
 from theorycheck.prover.kernel.work import StuckError, spend
 
 Case = tuple[Fact | Relation, ...]
@@ -30,6 +31,15 @@ class Obligation:
     """Whether the fact is needed for the link to be defined, rather than true."""
     obstacle: str = ""
     """Why the link could not be read here. The fact is then false: the region must be empty."""
+
+    @property
+    def place(self) -> str:
+        return f" in the case {', '.join(map(quoted, self.case))}" if self.case else ""
+
+    @property
+    def heading(self) -> str:
+        aim = "is defined" if self.is_condition else "holds"
+        return f"Show that {quoted(self.link)} {aim}{self.place}."
 
 
 def negation(relation: Relation) -> Relation:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from theorycheck.prover.kernel import functions
@@ -17,9 +17,10 @@ from theorycheck.prover.kernel.enclosures import (
     span,
 )
 from theorycheck.prover.kernel.functions import Fact
-from theorycheck.prover.kernel.solver import Query, z3_context
+from theorycheck.prover.kernel.solver import Query
 from theorycheck.prover.kernel.terms import ZERO, Term, variable
-from theorycheck.prover.kernel.work import StuckError, spend
+from theorycheck.prover.kernel.wording import quoted
+from theorycheck.prover.kernel.work import StuckError, memoised, spend
 
 _QUICK = 15
 
@@ -48,6 +49,10 @@ class Region:
 
     def __hash__(self) -> int:
         return hash(self._key)
+
+    def __str__(self) -> str:
+        whole = [f"`{name}` is whole" for name in self.integers]
+        return ", ".join(sorted([*map(quoted, self.facts), *whole])) or "nothing"
 
     def given(self, *facts: Fact) -> Region:
         fresh = [self.tightened(fact) for fact in facts if not is_trivial(fact)]
@@ -191,6 +196,11 @@ class Region:
             self._bounds[name] = list(dict.fromkeys(found))
         return self._bounds[name]
 
+    def fixed_at(self, name: str) -> list[Term]:
+        """The values that bound the variable both from below and from above."""
+        bounds = self.bounds(name)
+        return [a.at for a in bounds for b in bounds if a.at == b.at and a.side > b.side]
+
     def _solved(self, term: Term, strict: bool, name: str) -> list[Bound]:
         """What follows for a variable from term > 0, or from term >= 0."""
         if not term.is_polynomial:
@@ -226,16 +236,10 @@ class Region:
         return self._solved(side * (atom.argument - edge), strict, name)
 
 
-@cache
+@memoised
 def _shared(facts: tuple[Fact, ...], integers: frozenset[str]) -> Region:
     """Equal regions share what has been shown of them."""
     return Region(facts, integers)
-
-
-def forget_regions() -> None:
-    """Between problems, so that no answer depends on an earlier one."""
-    _shared.cache_clear()
-    z3_context.cache_clear()
 
 
 SIGNS = {">": {1}, ">=": {0, 1}, "==": {0}, "!=": {-1, 1}}

@@ -3,9 +3,10 @@
 No division or root reaches Z3, so its conventions for x/0 play no part.
 """
 
+import threading
+import time
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
-from functools import cache
 from itertools import combinations
 from typing import Any
 
@@ -15,16 +16,10 @@ from flint import arb, ctx
 from theorycheck.prover.kernel.enclosures import Box, exact, span
 from theorycheck.prover.kernel.functions import Fact
 from theorycheck.prover.kernel.terms import PI, Atom, Term
-from theorycheck.prover.kernel.work import spend
+from theorycheck.prover.kernel.work import Meter, memoised, spend
 
 _STEPS_PER_UNIT = 1500
 _HIGHEST_DEGREE = 120
-
-
-@cache
-def z3_context() -> Any:
-    """Cleared between problems, since what Z3 has seen can change how long it takes."""
-    return z3.Context()
 
 
 class Query:
@@ -40,7 +35,6 @@ class Query:
         self._names: dict[Atom, str] = {}
         self._integers = integers
         self._lines: list[str] = []
-        self._solver: Any = None
         ordered = sorted(atoms, key=lambda atom: (atom.depth, atom.key))
         for atom in ordered:
             self._name(atom)
@@ -58,39 +52,18 @@ class Query:
     def is_impossible(self, effort: float, seed: int = 0) -> bool:
         text = "\n".join(self._lines)
         spend(0.7 + len(text) / 2000)
-        if "too-large" in text:
-            return False
-        context = z3_context()
-        if self._integers:
-            solver = z3.SimpleSolver(ctx=context)
-        else:
-            search = z3.With("qfnra-nlsat", ctx=context, seed=seed, shuffle_vars=seed > 0)
-            solver = search.solver()
-        # Z3 does not count all its work, so a generous clock backs the count up.
-        solver.set(rlimit=int(effort * _STEPS_PER_UNIT), timeout=int(300 + 6 * effort))
-        try:
-            solver.from_string(text)
-            answer = solver.check()
-        except z3.Z3Exception:
-            answer = z3.unknown
-        self._solver = solver if answer == z3.sat else None
-        spend(effort if answer == z3.unknown else 0.5)
-        return bool(answer == z3.unsat)
+        is_unsatisfiable, work = _verdict(text, bool(self._integers), effort, seed)
+        spend(work)
+        return is_unsatisfiable
 
-    def suggestion(self) -> dict[str, Fraction] | None:
-        """Near a solution of the relaxation, if the last check found one."""
-        if self._solver is None:
+    def solution(self, effort: float) -> dict[str, Any] | None:
+        """Z3's values of the variables in the relaxation, if it finds any. They prove nothing."""
+        answer, solver, work = _solved("\n".join(self._lines), bool(self._integers), effort, 0)
+        spend(1 + work)
+        if answer != z3.sat:
             return None
-        model = self._solver.model()
-        found = {entry.name(): model[entry] for entry in model.decls()}
-        point = {}
-        for atom, name in self._names.items():
-            if atom.kind == "variable":
-                number = found.get(name)
-                if number is not None and z3.is_algebraic_value(number):
-                    number = number.approx(40)
-                point[atom.name] = Fraction(0 if number is None else number.as_string())
-        return point
+        found = {entry.name(): solver.model()[entry] for entry in solver.model().decls()}
+        return {a.name: found.get(name) for a, name in self._names.items() if a.kind == "variable"}
 
     def _name(self, atom: Atom) -> str:
         if atom not in self._names:
@@ -184,6 +157,46 @@ class Query:
     def _order(self, a: Atom, b: Atom) -> Iterator[str]:
         if a.kind == b.kind and a.kind in ("exp", "log", "atan") and a.variables | b.variables:
             yield from self._same_sign(a.argument / a.order - b.argument / b.order, a.term - b.term)
+
+
+@memoised
+def _verdict(text: str, whole: bool, effort: float, seed: int) -> tuple[bool, float]:
+    answer, _, work = _solved(text, whole, effort, seed)
+    return answer == z3.unsat, work
+
+
+def _solved(text: str, whole: bool, effort: float, seed: int) -> tuple[Any, Any, float]:
+    """The answer, the solver and the work done."""
+    if "too-large" in text:
+        return z3.unknown, None, 0
+    # What a context has seen changes how far Z3 gets, and a replay must get just as far.
+    context = z3.Context()
+    if whole:
+        solver = z3.SimpleSolver(ctx=context)
+    else:
+        solver = z3.With("qfnra-nlsat", ctx=context, seed=seed, shuffle_vars=seed > 0).solver()
+    solver.set(rlimit=int(effort * _STEPS_PER_UNIT))
+    # Z3 does not count all its work. Processor time backs the count up, whatever the load.
+    seconds, done = 1 + effort / 70, threading.Event()
+    deadline = time.process_time() + seconds
+
+    def watch() -> None:
+        while not done.wait(max(deadline - time.process_time(), 0.01)):
+            if time.process_time() > deadline:
+                context.interrupt()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        solver.from_string(text)
+        answer = solver.check()
+    except z3.Z3Exception:
+        answer = z3.unknown
+    finally:
+        done.set()
+    if answer == z3.unknown and time.process_time() > deadline:
+        Meter.clock_struck = True
+        return answer, solver, 200 * seconds
+    return answer, solver, effort if answer == z3.unknown else 0.5
 
 
 def _number(value: Fraction) -> str:

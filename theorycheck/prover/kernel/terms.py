@@ -15,7 +15,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from theorycheck.prover.kernel.work import StuckError, spend
+from theorycheck.prover.kernel.work import StuckError, need, spend
 
 Polynomial = Any
 Monomial = tuple[tuple["Atom", int], ...]
@@ -29,6 +29,8 @@ class Atom:
     """A variable, pi, or exp(u/order), root (u^(1/order), u >= 0), log, sin, cos or atan of u."""
 
     def __init__(self, kind: str, argument: Term | None = None, order: int = 1, name: str = ""):
+        # Equal keys must mean equal atoms.
+        need(":" not in name, "a name holds a colon")
         self.kind, self.order, self.name, self._argument = kind, order, name, argument
         self.key = f"{kind}:{name}:{order}({'' if argument is None else argument.key})"
         self.depth: int = 0 if argument is None else argument.depth + 1
@@ -37,7 +39,8 @@ class Atom:
 
     @property
     def argument(self) -> Term:
-        assert self._argument is not None
+        if self._argument is None:
+            raise TypeError(f"{self.kind} has no argument")
         return self._argument
 
     @cached_property
@@ -218,6 +221,62 @@ def total(terms: Iterable[Term]) -> Term:
 
 def product(powers: Iterable[tuple[Atom, int]]) -> Term:
     return math.prod((atom.term**power for atom, power in powers), start=ONE)
+
+
+def term_data(term: Term) -> Any:
+    """As JSON: a rational as text, or else the atoms and the two polynomials in them."""
+    if term.rational is not None:
+        return str(term.rational)
+    atoms = [
+        [a.kind, a.order, term_data(a.argument)] if a.depth else a.name if a.variables else ["pi"]
+        for a in term.atoms
+    ]
+    top, bottom = (
+        [[str(c), *map(int, powers)] for powers, c in side.terms()]
+        for side in (term._top, term._bottom)
+    )
+    return {"atoms": atoms, "top": top} | ({} if term.is_polynomial else {"bottom": bottom})
+
+
+def term_from(data: Any) -> Term:
+    """Raises ValueError or TypeError unless the data is of the form that `term_data` gives."""
+    match data:
+        case str():
+            return constant(_fraction(_rational(data)))
+        case {"atoms": [_, *_] as listed, "top": list(top)}:
+            given = [*map(_atom_from, listed)]
+            atoms = _ordered(given)
+            ring = _ring(len(atoms))
+            sides = []
+            for monomials in (top, data.get("bottom", [["1", *(0 for _ in given)]])):
+                sides.append(ring.constant(0))
+                for c, *powers in monomials:
+                    if not all(type(k) is int and 0 <= k <= _MOST_DEGREE for k in powers):
+                        raise ValueError("a power is out of range")
+                    factors = zip(given, powers, strict=True)
+                    gens = (ring.gen(atoms.index(atom)) ** k for atom, k in factors)
+                    sides[-1] += math.prod(gens, start=ring.constant(_rational(c)))
+            return _normal(atoms, *sides)
+    raise ValueError("expected a term")
+
+
+def _rational(text: str) -> fmpq:
+    top, _, bottom = str(text).partition("/")
+    need(int(bottom or 1), "a division by zero")
+    return fmpq(int(top), int(bottom or 1))
+
+
+def _atom_from(data: Any) -> Atom:
+    match data:
+        case str(name):
+            return Atom("variable", name=name)
+        case ["pi"]:
+            return Atom("pi")
+        case ["exp" | "root" as kind, int(order), argument] if order > (kind == "root"):
+            return Atom(kind, term_from(argument), int(order))
+        case ["log" | "sin" | "cos" | "atan" as kind, 1, argument]:
+            return Atom(kind, term_from(argument))
+    raise ValueError("expected an atom")
 
 
 @cache

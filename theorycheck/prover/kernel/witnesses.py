@@ -7,11 +7,11 @@ from enum import Enum, auto
 from flint import arb, ctx
 
 from theorycheck.formulas.balls import to_ball
-from theorycheck.formulas.tree import Call, Formula, Relation, children
-from theorycheck.prover.answers import Problem
+from theorycheck.formulas.tree import Call, Formula, Relation, children, variables
 from theorycheck.prover.kernel.functions import Fact
 from theorycheck.prover.kernel.lowering import LongSum, Lowering, SplitError, UndefinedError
 from theorycheck.prover.kernel.regions import Region
+from theorycheck.prover.kernel.statements import Problem
 from theorycheck.prover.kernel.work import StuckError, spend
 
 Point = Mapping[str, Formula]
@@ -26,12 +26,37 @@ class Truth(Enum):
 
 def allows(problem: Problem, point: Point, sums: LongSum | None = None) -> bool:
     """True only if the point certainly meets the hypotheses."""
-    for name, coordinate in point.items():
-        if not to_ball(coordinate, {}).is_finite():
-            return False
-        if name in problem.integers and not _is_whole(coordinate):
-            return False
-    return all(truth(hypothesis, point, sums) is Truth.TRUE for hypothesis in problem.given)
+    return (
+        sorted(point) == problem.names
+        and all(is_number(x, name in problem.integers) for name, x in point.items())
+        and all(truth(hypothesis, point, sums) is Truth.TRUE for hypothesis in problem.given)
+    )
+
+
+def failing(
+    problem: Problem, point: Point, outcome: Truth, sums: LongSum | None = None
+) -> Relation | None:
+    """A link with that outcome, if the hypotheses allow the point. Undefined outranks false."""
+    return first_with(outcome, problem, truths(problem, point, sums))
+
+
+def truths(problem: Problem, point: Point, sums: LongSum | None) -> list[Truth]:
+    """Of each link; of none if the hypotheses may not allow the point."""
+    links = problem.links if allows(problem, point, sums) else ()
+    return [truth(link, point, sums) for link in links]
+
+
+def first_with(outcome: Truth, problem: Problem, found: list[Truth]) -> Relation | None:
+    if outcome not in found or (outcome is Truth.FALSE and Truth.UNDEFINED in found):
+        return None
+    return problem.links[found.index(outcome)]
+
+
+def is_number(x: Formula, whole: bool) -> bool:
+    try:
+        return not variables(x) and to_ball(x, {}).is_finite() and (not whole or _is_whole(x))
+    except ValueError:
+        return False
 
 
 def _is_whole(number: Formula) -> bool:

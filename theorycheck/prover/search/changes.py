@@ -6,8 +6,9 @@ from functools import partial
 from itertools import combinations, permutations
 
 from theorycheck.formulas.tree import fresh_name
-from theorycheck.prover.kernel import functions, rules
+from theorycheck.prover.kernel import functions
 from theorycheck.prover.kernel.proofs import Goal, Proof
+from theorycheck.prover.kernel.rules import algebra
 from theorycheck.prover.kernel.terms import Term, variable
 from theorycheck.prover.kernel.work import StuckError
 
@@ -30,7 +31,7 @@ def ratios(goal: Goal) -> Iterator[Callable[[], Proof]]:
             sums = (factor for factor, _ in scaled.factors[1] if factor.size > 1)
             if not any(unit in factor.variables for factor in sums):
                 ratio = variable(name) / variable(unit)
-                yield partial(rules.by_substitution, goal, name, new, old, ratio)
+                yield partial(algebra.by_substitution, goal, name, new, old, ratio)
 
 
 def gaps(goal: Goal) -> Iterator[Callable[[], Proof]]:
@@ -40,7 +41,7 @@ def gaps(goal: Goal) -> Iterator[Callable[[], Proof]]:
         for high, low in permutations(sorted(atom.variables), 2):
             if atom.argument == variable(high) - variable(low):
                 old = variable(low) + variable(new)
-                yield partial(rules.by_substitution, goal, high, new, old, atom.argument)
+                yield partial(algebra.by_substitution, goal, high, new, old, atom.argument)
 
 
 def _is_worth_changing(term: Term) -> bool:

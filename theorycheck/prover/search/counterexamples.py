@@ -4,7 +4,9 @@ import contextlib
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice, product
+from typing import Any
 
+import z3
 from flint import arb, ctx
 
 from theorycheck.formulas.balls import ball, to_ball
@@ -167,8 +169,8 @@ def _extended(
 
 
 def _from_solver(fact: Fact, region: Region, effort: float) -> Iterator[Point]:
-    query = region.query(fact, whole=bool(region.integers))
-    if not query.is_impossible(effort) and (near := query.suggestion()) is not None:
+    if (found := region.query(fact, whole=bool(region.integers)).solution(effort)) is not None:
+        near = {name: _rational(x) for name, x in found.items()}
         yield {name: numbers.written(x) for name, x in near.items() if name.isidentifier()}
         balls = {name: ball(x) for name, x in near.items() if name.isidentifier()}
         guesses = {name: next(numbers.recognised(x, 1e-30), None) for name, x in balls.items()}
@@ -176,6 +178,11 @@ def _from_solver(fact: Fact, region: Region, effort: float) -> Iterator[Point]:
             name: numbers.written(near[name]) if x is None else formula_of(x)
             for name, x in guesses.items()
         }
+
+
+def _rational(x: Any) -> Fraction:
+    x = x.approx(40) if z3.is_algebraic_value(x) else x
+    return Fraction(0 if x is None else x.as_string())
 
 
 def simplified(point: Point, is_good: Callable[[Point], bool]) -> Point:

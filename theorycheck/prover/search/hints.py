@@ -4,10 +4,10 @@ import contextlib
 from collections.abc import Iterator, Sequence
 
 from theorycheck.formulas.tree import Formula
-from theorycheck.prover.kernel import rules
 from theorycheck.prover.kernel.functions import Fact
 from theorycheck.prover.kernel.lowering import Lowering, SplitError
 from theorycheck.prover.kernel.proofs import Goal, Proof
+from theorycheck.prover.kernel.rules import algebra
 from theorycheck.prover.kernel.terms import variable
 from theorycheck.prover.kernel.work import StuckError
 from theorycheck.prover.search.zeros import zeros
@@ -35,5 +35,5 @@ def _one(goal: Goal, name: str, formula: Formula) -> list[Proof]:
         old = Lowering(region, assume).term(formula)
         for new in sorted(old.variables - region.variables - goal.fact.term.variables)[:1]:
             for inverse in zeros(old - variable(name), new, region):
-                steps.append(rules.by_substitution(goal, name, new, old, inverse))
+                steps.append(algebra.by_substitution(goal, name, new, old, inverse))
     return steps

@@ -10,9 +10,10 @@ from itertools import pairwise
 
 from flint import arb, ctx
 
-from theorycheck.prover.kernel import functions, rules
+from theorycheck.prover.kernel import functions
 from theorycheck.prover.kernel.enclosures import REALS, value
 from theorycheck.prover.kernel.proofs import Goal, Proof
+from theorycheck.prover.kernel.rules import algebra
 from theorycheck.prover.kernel.terms import Term, constant, variable
 from theorycheck.prover.search import numbers
 from theorycheck.prover.search.moves import WEAK, divisors
@@ -32,14 +33,14 @@ def cuts(goal: Goal, screen: Screen) -> Iterator[Callable[[], Proof]]:
     points, slope = _ladder(low, high), functions.derivative(term, name)
     x = variable(name)
     for zero in _touching(term, slope, name, points):
-        yield partial(rules.by_cases, goal, x - zero, WEAK)
+        yield partial(algebra.by_cases, goal, x - zero, WEAK)
         return
     for end, inward in ((high, points[::-1]), (low, points)):
         if not (end.is_finite() and value(term, {name: end}) > 1e-40):
             for divisor in divisors(term, name, screen)[:3]:
                 cut = _cut(divisor * functions.derivative(term / divisor, name), name, inward)
                 if cut is not None:
-                    yield partial(rules.by_cases, goal, x - cut, WEAK)
+                    yield partial(algebra.by_cases, goal, x - cut, WEAK)
             return
 
 

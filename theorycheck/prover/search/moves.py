@@ -7,11 +7,12 @@ from itertools import islice, permutations
 from itertools import product as product_of
 
 from theorycheck.formulas.tree import fresh_name
-from theorycheck.prover.kernel import functions, rules
-from theorycheck.prover.kernel.calculus import by_concavity, by_monotonicity
+from theorycheck.prover.kernel import functions
 from theorycheck.prover.kernel.enclosures import exact
 from theorycheck.prover.kernel.proofs import Goal, Proof
 from theorycheck.prover.kernel.regions import Bound, Region
+from theorycheck.prover.kernel.rules import algebra
+from theorycheck.prover.kernel.rules.calculus import by_concavity, by_monotonicity
 from theorycheck.prover.kernel.terms import (
     ONE,
     ZERO,
@@ -38,13 +39,13 @@ def forced(goal: Goal, screen: Screen) -> Proof | None:
     for name in sorted(region.variables, key=lambda name: name in region.integers):
         with contextlib.suppress(StuckError):
             if name not in region.integers or not _fixed_by_others(region, name):
-                return rules.by_elimination(goal, name)
+                return algebra.by_elimination(goal, name)
     if operator == "==":
-        return rules.by_strict_sides(goal, 1)
+        return algebra.by_strict_sides(goal, 1)
     if operator == "!=":
         seen = screen.signs(term, region)
         if len(seen) < 2:
-            return rules.by_strict_sides(goal, max(seen, default=1))
+            return algebra.by_strict_sides(goal, max(seen, default=1))
         return None
     factors = [factor for factor, _ in term.factors[1]] if term else []
     if len(factors) > 1 or any(power != 1 for _, power in term.factors[1]):
@@ -53,7 +54,7 @@ def forced(goal: Goal, screen: Screen) -> Proof | None:
         if mixed := [factor for factor in odd if len(seen_signs[factor]) == 2]:
             if len(mixed) == 1:
                 raise StuckError("the term changes sign")
-            return rules.by_cases(goal, mixed[0], STRICT if operator == ">" else WEAK)
+            return algebra.by_cases(goal, mixed[0], STRICT if operator == ">" else WEAK)
         sides = {f: region.sign(f) if not seen else max(seen) for f, seen in seen_signs.items()}
         kept = max(
             odd,
@@ -62,19 +63,14 @@ def forced(goal: Goal, screen: Screen) -> Proof | None:
         )
         if kept is not None:
             screen.cleared[kept] = screen.cleared[-kept] = kept / term
-        return rules.by_factors(goal, {f: side or 1 for f, side in sides.items()}, kept)
+        return algebra.by_factors(goal, [f for f, side in sides.items() if side == -1], kept)
     return None
 
 
 def _fixed_by_others(region: Region, name: str) -> bool:
     """Replacing such a variable would forget that it is whole."""
-    return any(
-        bound.at.variables for bound in region.bounds(name) if not region.is_whole(bound.at)
-    ) and not any(
-        low.at == high.at and low.side > high.side and not low.at.variables
-        for low in region.bounds(name)
-        for high in region.bounds(name)
-    )
+    loose = (bound.at for bound in region.bounds(name) if not region.is_whole(bound.at))
+    return any(at.variables for at in loose) and all(at.variables for at in region.fixed_at(name))
 
 
 def first_choices(goal: Goal, screen: Screen) -> Iterator[Move]:
@@ -85,14 +81,14 @@ def first_choices(goal: Goal, screen: Screen) -> Iterator[Move]:
     for hypothesis in region.facts:
         # No bound can be read from such a hypothesis, but it may make an easy goal.
         if ">" in hypothesis.operator and _entangled(hypothesis.term) and not _entangled(term):
-            yield partial(rules.by_contraposition, goal, hypothesis)
+            yield partial(algebra.by_contraposition, goal, hypothesis)
     yield from islice(ratios(goal), 1)
     for name in names:
         if name in region.box and (ends := region.box[name]).high - ends.low < 3.5:
             if ends.high > ends.low:
-                yield partial(rules.by_cases, goal, variable(name) - exact(ends.low), HALVES)
+                yield partial(algebra.by_cases, goal, variable(name) - exact(ends.low), HALVES)
             else:
-                yield partial(rules.by_cases, goal, variable(name) - exact(ends.low), STRICT)
+                yield partial(algebra.by_cases, goal, variable(name) - exact(ends.low), STRICT)
             return
     yield from _remainders(goal, names, screen)
     bad = (s for s in screen.samples(relaxed, term) if names and fails(s.of(term), operator))
@@ -102,7 +98,7 @@ def first_choices(goal: Goal, screen: Screen) -> Iterator[Move]:
         ]
         for name in between[:1]:
             edge = exact(sample.point[name]) // 1
-            yield partial(rules.by_cases, goal, variable(name) - edge, HALVES)
+            yield partial(algebra.by_cases, goal, variable(name) - edge, HALVES)
 
 
 def _remainders(goal: Goal, names: list[str], screen: Screen) -> Iterator[Move]:
@@ -114,7 +110,7 @@ def _remainders(goal: Goal, names: list[str], screen: Screen) -> Iterator[Move]:
         seen = [sample.of(gap) for sample in screen.samples(region, term)]
         small = {exact(x) for x in seen if x.is_exact() and abs(x) < 100}
         if 1 < len(small) <= 4 and not any(abs(x) > 100 for x in seen):
-            yield partial(rules.by_cases, goal, gap - min(small), HALVES)
+            yield partial(algebra.by_cases, goal, gap - min(small), HALVES)
             return
 
 
@@ -135,7 +131,7 @@ def calculus(goal: Goal, screen: Screen) -> Iterator[Move]:
                     yield from _after_division(goal, max(seen) * divisor, name, screen)
             if len(seen) == 2 or not region.sign(divisor):
                 unsure = [f for f, _ in divisor.factors[1] if not region.sign(f)]
-                yield from (partial(rules.by_cases, goal, f, STRICT) for f in unsure[:1])
+                yield from (partial(algebra.by_cases, goal, f, STRICT) for f in unsure[:1])
 
 
 def divisors(term: Term, name: str, screen: Screen) -> list[Term]:
@@ -165,7 +161,7 @@ def _after_division(goal: Goal, divisor: Term, name: str, screen: Screen) -> Ite
     if divisor == ONE:
         yield from _slides(goal, name, screen)
         return
-    step = rules.by_division(goal, divisor)
+    step = algebra.by_division(goal, divisor)
     *_, divided = step.open_goals()
     for move in _slides(divided, name, screen):
         yield partial(lambda then: step.extended({divided: then()}.get), move)
@@ -227,9 +223,9 @@ def _from_anchor(goal: Goal, name: str, anchor: Term) -> Proof:
         starts = starts or case.region.bounds(name)[-1:]
         if not starts:
             raise StuckError("the anchor is no bound")
-        return by_monotonicity(case, name, starts[-1].side, starts[-1], steep=False)
+        return by_monotonicity(case, name, starts[-1].side, starts[-1], False)
 
-    return rules.by_cases(goal, variable(name) - anchor, WEAK).extended(outwards)
+    return algebra.by_cases(goal, variable(name) - anchor, WEAK).extended(outwards)
 
 
 def _rewritings(goal: Goal, screen: Screen) -> Iterator[Move]:
@@ -240,18 +236,18 @@ def _rewritings(goal: Goal, screen: Screen) -> Iterator[Move]:
     for atom in [atom for atom in moving if atom.kind == "root" and atom.depth > 1][-1:]:
         if 0 in (parts := term.coefficients(atom)) and len(parts) == 2:
             for larger in (parts[0], term - parts[0]):
-                yield partial(rules.by_powers, goal, larger, atom.order)
+                yield partial(algebra.by_powers, goal, larger, atom.order)
     angles = {atom.argument for atom in term.atoms if atom.kind in ("sin", "cos")}
     for angle in sorted(angles, key=lambda u: u.key) if len(angles) > 1 else ():
         for part in sorted(angles - {angle}, key=lambda u: u.key):
             if (angle / part).rational in (2, 3, 4) or (angle - part).size < angle.size:
-                yield partial(rules.by_angles, goal, angle, part)
+                yield partial(algebra.by_angles, goal, angle, part)
     logs = [atom for atom in moving if atom.kind == "log"]
     if logs and all(
         len(p) < 2 and all(k == 1 and (a in logs or not a.variables) for a, k in p)
         for _, p in term.monomials
     ):
-        yield partial(rules.by_exponentials, goal)
+        yield partial(algebra.by_exponentials, goal)
     atoms = {atom for u in (term, *(fact.term for fact in region.facts)) for atom in u.all_atoms}
     for name in sorted(term.variables):
         x = variable(name)
@@ -261,7 +257,7 @@ def _rewritings(goal: Goal, screen: Screen) -> Iterator[Move]:
         ]
         if x.atoms[0] not in term.atoms and inner == [Atom("log", x)] and inner[0] in atoms:
             exponential = functions.exp(variable(new))
-            yield partial(rules.by_substitution, goal, name, new, exponential, inner[0].term)
+            yield partial(algebra.by_substitution, goal, name, new, exponential, inner[0].term)
 
 
 def _logarithms(goal: Goal, atom: Atom, screen: Screen) -> Iterator[Move]:
@@ -275,7 +271,7 @@ def _logarithms(goal: Goal, atom: Atom, screen: Screen) -> Iterator[Move]:
                 yield partial(_split_logarithms, goal, unsure, piece, screen)
                 break
         else:
-            yield partial(rules.by_logarithms, goal, piece if region.sign(piece) == 1 else rest)
+            yield partial(algebra.by_logarithms, goal, piece if region.sign(piece) == 1 else rest)
 
 
 def _split_logarithms(goal: Goal, unsure: Term, piece: Term, screen: Screen) -> Proof:
@@ -286,12 +282,12 @@ def _split_logarithms(goal: Goal, unsure: Term, piece: Term, screen: Screen) -> 
         signs = [screen.signs(u, case.region) for u in (piece, rest)]
         if case.fact != goal.fact or signs not in ([{1}, {-1}], [{-1}, {1}]):
             return None
-        return rules.by_logarithms(case, piece if signs[0] == {1} else rest)
+        return algebra.by_logarithms(case, piece if signs[0] == {1} else rest)
 
     factors = [f for f, _ in unsure.factors[1] if not goal.region.sign(f)] if unsure else []
     if not factors:
         raise StuckError("nothing to split on")
-    return rules.by_cases(goal, factors[-1], STRICT).extended(logged)
+    return algebra.by_cases(goal, factors[-1], STRICT).extended(logged)
 
 
 def last_resorts(goal: Goal, screen: Screen) -> Iterator[Move]:
@@ -300,20 +296,20 @@ def last_resorts(goal: Goal, screen: Screen) -> Iterator[Move]:
     for hypothesis in region.facts:
         side = hypothesis.term
         if hypothesis.operator in (">", ">=") and side.size > 1 and side.depth and side.variables:
-            yield partial(rules.by_contraposition, goal, hypothesis)
-            yield from (partial(rules.by_sum, goal, k * side) for k in (1, 2))
+            yield partial(algebra.by_contraposition, goal, hypothesis)
+            yield from (partial(algebra.by_sum, goal, k * side) for k in (1, 2))
     for name in sorted(term.variables):
         bounds: list[Bound] = region.bounds(name)
         points = [bound.at for bound in bounds if not bound.strict]
-        yield from (partial(rules.by_cases, goal, variable(name) - at, STRICT) for at in points)
+        yield from (partial(algebra.by_cases, goal, variable(name) - at, STRICT) for at in points)
         with contextlib.suppress(StuckError):
             inside = zeros(functions.derivative(term, name), name, Likely(screen, region))
             inside += [ZERO, ONE, *(variable(other) for other in term.variables if other > name)]
             for at in inside:
                 if len(screen.signs(variable(name) - at, region)) == 2:
-                    yield partial(rules.by_cases, goal, variable(name) - at, WEAK)
+                    yield partial(algebra.by_cases, goal, variable(name) - at, WEAK)
         if len(term.variables) > 1:
             own = [(c, p) for c, p in term.monomials if any(name in a.variables for a, _ in p)]
             part = total(constant(c) * product(powers) for c, powers in own)
             if part != term:
-                yield partial(rules.by_sum, goal, part)
+                yield partial(algebra.by_sum, goal, part)

@@ -4,9 +4,9 @@ import contextlib
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from theorycheck.prover.kernel import rules
 from theorycheck.prover.kernel.proofs import Goal, Proof
-from theorycheck.prover.kernel.subdivision import by_subdivision
+from theorycheck.prover.kernel.rules import algebra
+from theorycheck.prover.kernel.rules.subdivision import by_subdivision
 from theorycheck.prover.kernel.terms import Term
 from theorycheck.prover.kernel.work import StuckError, allowance, spend
 from theorycheck.prover.search import lines, moves
@@ -59,7 +59,7 @@ class Strategy:
     def _search(self, goal: Goal, depth: int) -> Proof | None:
         if not self._screen.is_plausible(goal):
             return None
-        if proof := rules.directly(goal):
+        if proof := algebra.by_inspection(goal):
             return proof
         if step := moves.forced(goal, self._screen):
             return self._finished(step, depth)
@@ -86,11 +86,11 @@ class Strategy:
         if region.integers & (term.variables | region.variables):
             tries.append((rich, True, 0))
         for aided, whole, seed in tries:
-            if proof := rules.by_solver(goal, effort, aided, whole, seed):
+            if proof := algebra.by_solver(goal, effort, aided, whole, seed):
                 return proof
         if term.variables and self._screen.has_room(goal):
             with allowance((30, 150, 700)[self._level - 1]):
-                return by_subdivision(goal, 100_000)
+                return by_subdivision(goal)
         return None
 
     def _ranked(self, goal: Goal, tier: int) -> Iterator[Proof]:

@@ -1,14 +1,20 @@
-"""The algebraic rules of proof. Each returns a step whose parts imply the goal, or raises."""
+"""The algebraic rules."""
 
 from collections.abc import Iterable
 
 from theorycheck.prover.kernel import functions
 from theorycheck.prover.kernel.functions import Fact
-from theorycheck.prover.kernel.proofs import Goal, Proof
+from theorycheck.prover.kernel.proofs import Goal, Proof, rule
 from theorycheck.prover.kernel.regions import Region
 from theorycheck.prover.kernel.terms import ONE, Atom, Term, variable
 from theorycheck.prover.kernel.wording import Factored
-from theorycheck.prover.kernel.work import StuckError
+from theorycheck.prover.kernel.work import need
+
+_MOST_EFFORT = 10_000
+
+
+def need_inequality(*operators: str) -> None:
+    need(set(operators) <= {">", ">="}, "the rule takes only an inequality")
 
 
 def remaining(facts: Iterable[Fact], region: Region) -> tuple[Goal, ...]:
@@ -22,7 +28,9 @@ def defined(term: Term, goal: Goal) -> tuple[Goal, ...]:
     return remaining((c for c in functions.conditions(term) if c not in known), goal.region)
 
 
-def directly(goal: Goal) -> Proof | None:
+@rule
+def by_inspection(goal: Goal) -> Proof | None:
+    """The signs and ranges of the parts show it, or a short call of Z3 does."""
     fact, region = goal
     if region.plainly_shows(*fact):
         why = "by the signs and ranges of its parts" if fact.term.variables else "by evaluation"
@@ -34,16 +42,20 @@ def directly(goal: Goal) -> Proof | None:
     return None
 
 
+@rule
 def by_solver(goal: Goal, effort: float, rich: bool, whole: bool, seed: int) -> Proof | None:
+    """Z3 shows that the hypotheses and the opposite of the fact have no solution."""
+    need(0 <= effort <= _MOST_EFFORT and 0 <= seed < 100, "the effort or seed is out of range")
     if not goal.region.query(goal.fact, rich, whole).is_impossible(effort, seed):
         return None
     aids = " from the monotonicity and tangent lines of its functions" if rich else ""
     return Proof(goal, f"{{}}, by Z3{aids}.", (goal.fact,))
 
 
+@rule
 def by_cases(goal: Goal, term: Term, operators: tuple[str, str]) -> Proof:
     """Cases `term` > or >= 0, and `-term` > or >= 0; also `term` == 0 if both are strict."""
-    assert set(operators) <= {">", ">="}
+    need_inequality(*operators)
     cases = [Fact(term, operators[0]), Fact(-term, operators[1])]
     cases += [] if ">=" in operators else [Fact(term, "==")]
     regions = {case: goal.region.given(case) for case in cases}
@@ -53,34 +65,34 @@ def by_cases(goal: Goal, term: Term, operators: tuple[str, str]) -> Proof:
     return Proof(goal, f"Take the possible cases: {listed}.", tuple(live), parts)
 
 
+@rule
 def by_strict_sides(goal: Goal, side: int) -> Proof:
     """An equation is two inequalities, and a disequation follows from one."""
     term, operator = goal.fact
-    assert side in (1, -1)
+    need(side in (1, -1) and operator in ("==", "!="), "the rule takes no inequality")
     facts = {"==": [Fact(term, ">="), Fact(-term, ">=")], "!=": [Fact(side * term, ">")]}[operator]
     parts = tuple(Goal(fact, goal.region) for fact in facts)
     return Proof(goal, "For {}, compare the two sides.", (goal.fact,), parts)
 
 
+@rule
 def by_elimination(goal: Goal, name: str) -> Proof:
     """Replace a variable whose lower and upper bounds agree."""
     (term, operator), region = goal
-    bounds = region.bounds(name)
-    at = next((a.at for a in bounds for b in bounds if a.at == b.at and a.side > b.side), None)
-    if at is None:
-        raise StuckError("the variable is not fixed")
-    rest = region.without(name)
-    rest = rest.given(*functions.conditions(at))
+    need(region.fixed_at(name), "the variable is not fixed")
+    at = region.fixed_at(name)[0]
+    rest = region.without(name).given(*functions.conditions(at))
     facts = [fact for fact in region.facts if name in fact.term.variables]
     rest = rest.given(*(Fact(functions.substitute(t, {name: at}, rest), o) for t, o in facts))
     fact = Fact(functions.substitute(term, {name: at}, rest), operator)
     return Proof(goal, "Put {} for {}.", (at, variable(name)), (Goal(fact, rest),))
 
 
-def by_factors(goal: Goal, sides: dict[Term, int], kept: Term | None) -> Proof:
-    """Each factor has the sign in `sides`, but for `kept`, which makes up the product's sign."""
+@rule
+def by_factors(goal: Goal, negative: list[Term], kept: Term | None) -> Proof:
+    """Each factor is positive unless listed, but for `kept`, which makes up the product's sign."""
     (term, operator), region = goal
-    assert operator in (">", ">=")
+    need_inequality(operator)
     scale, factors = term.factors
     sign, needed, kept_power = (1 if scale > 0 else -1), [], 0
     for factor, power in factors:
@@ -89,27 +101,30 @@ def by_factors(goal: Goal, sides: dict[Term, int], kept: Term | None) -> Proof:
         elif factor == kept:
             kept_power += 1
         else:
-            assert sides[factor] in (1, -1)
-            sign *= sides[factor]
-            needed.append(Fact(sides[factor] * factor, operator if power > 0 else ">="))
+            side = -1 if factor in negative else 1
+            sign *= side
+            needed.append(Fact(side * factor, operator if power > 0 else ">="))
     parts = remaining(needed, region)
     if kept is not None and kept_power == 1:
         core = Fact(sign * kept, operator)
         says = "Up to factors of known sign, {} is {}."
         return Proof(goal, says, (Factored(goal.fact), core), (*parts, Goal(core, region)))
-    if sign < 0 or kept_power:
-        raise StuckError("the signs do not multiply to +1")
+    need(sign > 0 and not kept_power, "the signs do not multiply to +1")
     return Proof(goal, "{}, by the signs of its factors.", (Factored(goal.fact),), parts)
 
 
+@rule
 def by_division(goal: Goal, divisor: Term) -> Proof:
+    """Divide by a positive term."""
     (term, operator), region = goal
     fact = Fact(term / divisor, operator)
     parts = (*defined(divisor, goal), *remaining([Fact(divisor, ">")], region), Goal(fact, region))
     return Proof(goal, "Divide {} by {}, which is positive.", (goal.fact, divisor), parts)
 
 
+@rule
 def by_logarithms(goal: Goal, larger: Term) -> Proof:
+    """Two positive sides are in the order of their logarithms."""
     (term, operator), region = goal
     smaller = larger - term
     positive = (Fact(larger, ">"), Fact(smaller, ">"))
@@ -119,22 +134,26 @@ def by_logarithms(goal: Goal, larger: Term) -> Proof:
     return Proof(goal, "Take logarithms of {} and {}.", (larger, smaller), parts)
 
 
+@rule
 def by_powers(goal: Goal, larger: Term, power: int) -> Proof:
     """A number that is at least 0 exceeds another if its power does."""
     (term, operator), region = goal
-    assert operator in (">", ">=")
-    assert power > 0
+    need_inequality(operator)
+    need(power > 0, "the power is not positive")
     fact = Fact(larger**power - (larger - term) ** power, operator)
     parts = (*defined(larger, goal), *remaining([Fact(larger, ">=")], region), Goal(fact, region))
     return Proof(goal, f"Raise {{}} and {{}} to the power {power}.", (larger, larger - term), parts)
 
 
+@rule
 def by_exponentials(goal: Goal) -> Proof:
+    """A term has the sign of its exponential less 1."""
     (term, operator), region = goal
     fact = Fact(functions.exp(term) - ONE, operator)
     return Proof(goal, "Take exponentials in {}.", (goal.fact,), (Goal(fact, region),))
 
 
+@rule
 def by_angles(goal: Goal, angle: Term, part: Term) -> Proof:
     """Expand the sine and cosine of an angle, as those of a part and the rest."""
     (term, operator), region = goal
@@ -145,29 +164,34 @@ def by_angles(goal: Goal, angle: Term, part: Term) -> Proof:
     return Proof(goal, "Use the addition formulas for the angle {}.", (angle,), parts)
 
 
+@rule
 def by_contraposition(goal: Goal, hypothesis: Fact) -> Proof:
+    """The opposite of the fact contradicts a hypothesis."""
     fact, region = goal
-    assert hypothesis in region.facts
+    need(hypothesis in region.facts, "there is no such hypothesis")
     others = Region((other for other in region.facts if other != hypothesis), region.integers)
     conditions = (c for c in functions.conditions(hypothesis.term) if not others.shows(*c))
     part = Goal(hypothesis.negated(), others.given(*conditions, fact.negated()))
     return Proof(goal, "Suppose {}, and contradict {}.", (fact.negated(), hypothesis), (part,))
 
 
+@rule
 def by_sum(goal: Goal, part: Term) -> Proof:
     """The term is a part that is at least 0, plus a rest."""
     (term, operator), region = goal
-    assert operator in (">", ">=")
+    need_inequality(operator)
     facts = (Fact(part, ">="), Fact(term - part, operator))
     parts = (*defined(part, goal), *(Goal(fact, region) for fact in facts))
     return Proof(goal, "Add {} and {}.", facts, parts)
 
 
+@rule
 def by_substitution(goal: Goal, name: str, new: str, old_of_new: Term, new_of_old: Term) -> Proof:
     """Change a variable. The inverse shows that no point is lost."""
     (term, operator), region = goal
-    if new in region.variables | term.variables | new_of_old.variables | region.integers:
-        raise StuckError("the new variable is in use")
+    taken = region.variables | term.variables | new_of_old.variables | region.integers | {name}
+    need(new not in taken, "the new variable is in use")
+    need(name not in old_of_new.variables, "the old variable remains")
 
     def back(u: Term) -> Term:
         return functions.substitute(u, {new: new_of_old}, region)
@@ -180,8 +204,6 @@ def by_substitution(goal: Goal, name: str, new: str, old_of_new: Term, new_of_ol
         Fact(s * y, o) for s in (1, -1) for o in (">", ">=") if region.shows(s * new_of_old, o)
     ]
     image = region.without(name).given(*domain, *signs[:1])
-    if name in old_of_new.variables:
-        raise StuckError("the old variable remains")
 
     def forth(u: Term) -> Term:
         return functions.substitute(u, {name: old_of_new}, image)

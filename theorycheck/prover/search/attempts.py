@@ -2,41 +2,30 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 
+from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import Relation, number
-from theorycheck.prover.answers import Problem
+from theorycheck.prover.kernel import witnesses
 from theorycheck.prover.kernel.functions import Fact
 from theorycheck.prover.kernel.lowering import FALSE
 from theorycheck.prover.kernel.obligations import Obligation, Obligations
-from theorycheck.prover.kernel.proofs import Goal, Proof
+from theorycheck.prover.kernel.proofs import Goal, Proof, step_of
 from theorycheck.prover.kernel.regions import Region
+from theorycheck.prover.kernel.rules.relations import Witness, by_obligations
+from theorycheck.prover.kernel.statements import Problem, Step
 from theorycheck.prover.kernel.sums import Sums
-from theorycheck.prover.kernel.witnesses import Point, Truth, allows, truth
-from theorycheck.prover.kernel.wording import quoted
+from theorycheck.prover.kernel.witnesses import Point, Truth
 from theorycheck.prover.kernel.work import StuckError, allowance
-from theorycheck.prover.search import counterexamples, hints, telescopes
+from theorycheck.prover.search import counterexamples, hints
+from theorycheck.prover.search.inductions import Inductions
 from theorycheck.prover.search.strategy import Strategy
 
 Finder = Callable[[Fact, Region], Iterator[Point]]
-LIBRARIES = ("FLINT", "Arb", "Z3")
 _ROUNDS = (
     (counterexamples.quick, 0.1),
     (counterexamples.thorough, 0.35),
     (counterexamples.exhaustive, 1.0),
 )
-
-
-def summing(links: tuple[Relation, ...], strategy: Strategy, head: int, aim: int = 1) -> Sums:
-    """With the bounds that it takes to prove the links, or to refute them if `aim` is -1."""
-
-    def prove(goal: Goal) -> Proof | None:
-        with allowance(300):
-            return strategy.prove(goal, 1) or strategy.prove(goal, 2)
-        return None
-
-    guess = partial(telescopes.guesses, links)
-    return Sums(prove, guess, head, lambda call: aim * telescopes.needed_side(links, call))
 
 
 class Attempt:
@@ -49,29 +38,23 @@ class Attempt:
         self.is_proved = False
         """Vacuously, perhaps."""
         self._strategy = Strategy()
-        self._sums = summing(problem.links, self._strategy, head)
-        self._point_sums = summing(problem.links, self._strategy, head, aim=-1)
+        self._advisor = Inductions(problem.links, self._strategy, head)
+        self._point_advisor = Inductions(problem.links, self._strategy, head, aim=-1)
+        self._sums, self._point_sums = Sums(self._advisor), Sums(self._point_advisor)
         self._obligations = Obligations(problem, self._sums)
         self._listed: list[Obligation] = []
         self._proofs: dict[Goal, Proof] = {}
         self._is_listed = False
         self._truths: dict[object, list[Truth]] = {}
 
-    def rounds(self, effort: float, most: int = 3) -> Iterator[None]:
-        """Pauses after each round that settles nothing."""
-        if self.begin(effort):
-            return
-        for level, (finder, share) in enumerate(_ROUNDS[:most], 1):
-            if self.refute(finder, effort / 7):
-                return
-            if self.undefined is None and self.prove(level, effort * share):
-                return
-            yield
-
     def run(self, effort: float, most: int = 3) -> "Attempt":
         with allowance(effort):
-            for _ in self.rounds(effort, most):
-                pass
+            rounds = () if self.begin(effort) else _ROUNDS[:most]
+            for level, (finder, share) in enumerate(rounds, 1):
+                if self.refute(finder, effort / 7):
+                    break
+                if self.undefined is None and self.prove(level, effort * share):
+                    break
         return self
 
     def begin(self, effort: float) -> bool:
@@ -138,13 +121,11 @@ class Attempt:
         """A link with that outcome at the point, if the hypotheses allow the point."""
         key = tuple(point.items())
         if key not in self._truths:
-            is_allowed = allows(self.problem, point, self._point_sums)
-            links = self.problem.links if is_allowed else ()
-            self._truths[key] = [truth(link, point, self._point_sums) for link in links]
-        truths = self._truths[key]
-        if outcome not in truths or (outcome is Truth.FALSE and Truth.UNDEFINED in truths):
-            return None
-        return self.problem.links[truths.index(outcome)]
+            self._truths[key] = witnesses.truths(self.problem, point, self._point_sums)
+        return witnesses.first_with(outcome, self.problem, self._truths[key])
+
+    def allows(self, point: Point) -> bool:
+        return witnesses.allows(self.problem, point, self._point_sums)
 
     def allowed_point(self, effort: float) -> Point | None:
         def points() -> Iterator[Point]:
@@ -158,26 +139,23 @@ class Attempt:
 
         with allowance(effort):
             found = map(self._completed, points())
-            return next((p for p in found if allows(self.problem, p, self._point_sums)), None)
+            return next(filter(self.allows, found), None)
         return None
 
     def is_vacuous(self) -> bool:
         regions = (region for region, _ in self._obligations.regions())
         return all(self._strategy.prove(Goal(FALSE, region), 2) for region in regions)
 
-    @property
-    def trusts(self) -> tuple[str, ...]:
-        return (*LIBRARIES, *sorted(self._sums.cited | self._point_sums.cited))
+    def written(self) -> Step:
+        """The proof, once there is one."""
+        helps = ([*map(text_of, links)] for links in (self.problem.splits, self.problem.lemmas))
+        premises = [self._proofs[item.goal].written() for item in self._listed]
+        return step_of(by_obligations, *helps, self._advisor.advice(), premises=premises)
 
-    def steps(self) -> tuple[str, ...]:
-        parts = list(self._sums.lemmas.items())
-        for item in self._listed:
-            case = f" in the case {', '.join(map(quoted, item.case))}" if item.case else ""
-            aim = "is defined" if item.is_condition else "holds"
-            parts.append((f"Show that {quoted(item.link)} {aim}{case}.", [self._proofs[item.goal]]))
-        lines = []
-        for place, (heading, proofs) in enumerate(parts, 1):
-            lines.append(f"{place}. {heading}")
-            for inner, proof in enumerate(proofs, 1):
-                lines += proof.steps(f"{place}.{inner}.")
-        return tuple(lines)
+    def written_point(self, point: Point) -> Witness:
+        if self._point_advisor.is_used:
+            # Keep only the advice that this point needs.
+            self._point_advisor.forget_use()
+            witnesses.truths(self.problem, point, self._point_sums)
+        advice = self._point_advisor.advice()
+        return Witness({name: text_of(x) for name, x in point.items()}, advice)

@@ -9,14 +9,15 @@ from fractions import Fraction
 from theorycheck.prover.kernel import functions
 from theorycheck.prover.kernel.asymptotics import Value, limit_at, value_at
 from theorycheck.prover.kernel.functions import Fact
-from theorycheck.prover.kernel.proofs import Goal, Proof
+from theorycheck.prover.kernel.proofs import Goal, Proof, rule
 from theorycheck.prover.kernel.regions import Bound, Region
-from theorycheck.prover.kernel.rules import remaining
+from theorycheck.prover.kernel.rules.algebra import need_inequality, remaining
 from theorycheck.prover.kernel.terms import Term, variable
 from theorycheck.prover.kernel.wording import Shown
-from theorycheck.prover.kernel.work import StuckError
+from theorycheck.prover.kernel.work import StuckError, need
 
 
+@rule
 def by_monotonicity(goal: Goal, name: str, side: int, start: Bound | None, steep: bool) -> Proof:
     """The term grows as side*x does, from a bound or from infinity, where the fact holds.
 
@@ -24,11 +25,10 @@ def by_monotonicity(goal: Goal, name: str, side: int, start: Bound | None, steep
     """
     (term, operator), region = goal
     bounds = region.bounds(name)
-    assert operator in (">", ">=")
-    assert side in (1, -1)
-    assert start is None or (start in bounds and start.side == side)
-    if steep and start and not start.strict:
-        raise StuckError("the start itself is in the region")
+    need_inequality(operator)
+    need(side in (1, -1), "there is no such side")
+    need(start is None or (start in bounds and start.side == side), "the start is no bound")
+    need(not steep or start is None or start.strict, "the start itself is in the region")
     others = _shadow(region, name)
     ends = [bound for bound in bounds if bound.side != side or bound == start]
     segment = others.given(*(bound._replace(strict=True).fact(name) for bound in ends))
@@ -43,12 +43,13 @@ def by_monotonicity(goal: Goal, name: str, side: int, start: Bound | None, steep
     return Proof(goal, says, (term, variable(name), _shown(first), _place(start, side)), parts)
 
 
+@rule
 def by_concavity(goal: Goal, name: str, low: Bound, high: Bound) -> Proof:
     """A concave function is least at an end."""
     (term, operator), region = goal
-    assert operator in (">", ">=")
-    assert {low, high} <= set(region.bounds(name))
-    assert (low.side, high.side) == (1, -1)
+    need_inequality(operator)
+    need({low, high} <= set(region.bounds(name)), "an end is no bound")
+    need((low.side, high.side) == (1, -1), "the ends are on the wrong sides")
     others = _shadow(region, name)
     segment = others.given(*(bound._replace(strict=True).fact(name) for bound in (low, high)))
     bend = functions.derivative(functions.derivative(term, name), name)
@@ -67,10 +68,12 @@ def by_concavity(goal: Goal, name: str, low: Bound, high: Bound) -> Proof:
 REMAINDERS = {Fraction(0): (2, -1), Fraction(1): (2, 1), Fraction(1, 2): (3, 1)}
 
 
+@rule
 def by_mean_value(goal: Goal, name: str, g: Term, lag: Fraction) -> Proof:
     """Put the slope g'(x - lag), which is no larger, for the step g(x) - g(x - 1) in the term."""
     (term, operator), region = goal
-    assert operator in (">", ">=")
+    need_inequality(operator)
+    need(lag in REMAINDERS, "there is no remainder for this lag")
     x, (order, sign) = variable(name), REMAINDERS[lag]
     reach = (Bound(b.at - 1 if b.side > 0 else b.at, b.side, False) for b in region.bounds(name))
     segment = _shadow(region, name).given(*(bound.fact(name) for bound in reach))

@@ -1,27 +1,39 @@
-"""Branch and bound in Arb: cover the region with cells, on each of which the term is positive."""
+"""Branch and bound in Arb."""
 
 from flint import arb, arb_series
 
 from theorycheck.prover.kernel import functions
 from theorycheck.prover.kernel.enclosures import REALS, Box, Interval, span, value
-from theorycheck.prover.kernel.proofs import Goal, Proof
+from theorycheck.prover.kernel.proofs import Goal, Proof, rule
+from theorycheck.prover.kernel.regions import Region
+from theorycheck.prover.kernel.rules.algebra import need_inequality
 from theorycheck.prover.kernel.terms import Atom, Term
-from theorycheck.prover.kernel.work import spend
+from theorycheck.prover.kernel.work import memoised, spend
 
 _ORDER = 7
+_MOST_CELLS = 100_000
 
 
-def by_subdivision(goal: Goal, most_cells: int) -> Proof | None:
+@rule
+def by_subdivision(goal: Goal) -> Proof | None:
+    """Ball arithmetic shows the term to be positive on each of some cells that cover the region."""
     (term, operator), region = goal
-    assert operator in (">", ">=")
-    linked = [fact for fact in region.facts if len(fact.term.variables) > 1 or fact.term.depth]
-    linked += [fact for fact in region.facts if fact.term.size > 2 and fact not in linked]
+    need_inequality(operator)
+    if (count := _cells(term, region, region.facts)) is None:
+        return None
+    return Proof(goal, f"{{}}, by ball arithmetic on {count} cells.", (goal.fact,))
+
+
+@memoised
+def _cells(term: Term, region: Region, facts: tuple[functions.Fact, ...]) -> int | None:
+    linked = [fact for fact in facts if len(fact.term.variables) > 1 or fact.term.depth]
+    linked += [fact for fact in facts if fact.term.size > 2 and fact not in linked]
     names = sorted(term.variables.union(*(fact.term.variables for fact in linked)))
     slopes = {name: functions.derivative(term, name) for name in sorted(term.variables)}
     pending = [({name: region.box.get(name, REALS) for name in names}, 0)]
-    for count in range(most_cells):
+    for count in range(_MOST_CELLS):
         if not pending:
-            return Proof(goal, f"{{}}, by ball arithmetic on {count} cells.", (goal.fact,))
+            return count
         cell, depth = pending.pop()
         known: dict[Atom, Interval] = {}
         if any(o != "!=" and span(u, cell, known).high < 0 for u, o in linked):

@@ -1,0 +1,102 @@
+"""A certificate is a statement and its proof, as data that the kernel replays with no search."""
+
+from msgspec import Struct
+
+from theorycheck.core.verdicts import Verdict
+from theorycheck.formulas.printing import text_of
+from theorycheck.formulas.reading import formula, relations
+from theorycheck.formulas.tree import Relation, number
+from theorycheck.prover import worker
+from theorycheck.prover.answers import Decision
+from theorycheck.prover.kernel.statements import Kind, Problem, Question, Step
+
+_TIMEOUT = 30
+
+
+class Statement(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A question as text. For `limit` the one relation is an expression, and for `O` and `o` the
+    two are the functions compared.
+    """
+
+    relation: tuple[str, ...]
+    given: tuple[str, ...] = ()
+    integers: tuple[str, ...] = ()
+    question: Kind = "relation"
+    variable: str = ""
+    at: str = "inf"
+
+
+class Answer(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    value: str | None = None
+    fails_at: str | None = None
+    sharp: bool = False
+
+
+class Certificate(Struct, frozen=True, omit_defaults=True):
+    statement: Statement
+    proof: Step
+    answer: Answer = Answer()
+
+
+def certificate_of(question: Question, found: Decision) -> Certificate:
+    assert found.proof
+    return Certificate(statement_of(question), found.proof, _answer_of(found))
+
+
+def statement_of(question: Question) -> Statement:
+    problem, link = question.problem, question.problem.links[0]
+    sides = {"limit": (link.left,), **dict.fromkeys("Oo", (link.left, link.right))}
+    return Statement(
+        tuple(map(text_of, sides.get(question.kind, problem.links))),
+        tuple(map(text_of, problem.given)),
+        tuple(sorted(problem.integers)),
+        question.kind,
+        question.variable,
+        str(question.at),
+    )
+
+
+def question_of(statement: Statement) -> Question:
+    match statement.question, statement.relation:
+        case "limit", (expression,):
+            links = [Relation(formula(expression), "==", number(0))]
+        case "O" | "o", (f, g):
+            links = [Relation(formula(f), "==", formula(g))]
+        case _, texts:
+            links = [link for text in texts for link in relations(text)]
+    given = tuple(link for text in statement.given for link in relations(text))
+    problem = Problem(tuple(links), given, frozenset(statement.integers))
+    return Question(problem, statement.question, statement.variable, statement.at)
+
+
+def replayed(question: Question, certificate: Certificate) -> Decision:
+    found = worker.run(worker.KERNEL, question, (certificate.proof,), _TIMEOUT)
+    if found.verdict == Verdict.PROVED and _answer_of(found) != certificate.answer:
+        return type(found)(Verdict.UNDECIDED, f"the proof gives another answer: {found.reason}")
+    return found
+
+
+def sentence(question: Question, answer: Answer) -> str:
+    """What a certificate of the question says, worded from what the kernel is given."""
+    stated, name = statement_of(question), question.variable
+    claim, towards = " and ".join(stated.relation), f"as {name} -> {stated.at}"
+    failing = f", and not at {name} == {answer.fails_at}" if answer.fails_at else ""
+    extreme = {
+        "threshold": f"for all {name} >= {answer.value}{failing}",
+        "least": f"at {name} == {answer.value}, and for no {name} <= {answer.fails_at}",
+        "greatest": f"at {name} == {answer.value}, and for no {name} >= {answer.fails_at}",
+    }
+    said = {
+        "relation": claim,
+        "eventually": f"{claim} for all large {name}",
+        "limit": f"{claim} -> {answer.value} {towards}",
+        "limits": f"{claim} in the limit {towards}",
+        **{o: f"{stated.relation[0]} == {o}({stated.relation[-1]}) as {name} -> inf" for o in "Oo"},
+        **{kind: f"{claim} {text}{' (sharp)' * answer.sharp}" for kind, text in extreme.items()},
+    }[question.kind]
+    given = f", given {', '.join(stated.given)}" * bool(stated.given)
+    return said + given + f", for whole {', '.join(stated.integers)}" * bool(stated.integers)
+
+
+def _answer_of(found: Decision) -> Answer:
+    return Answer(**{key: x for key, x in vars(found).items() if key in Answer.__struct_fields__})

@@ -1,0 +1,26 @@
+"""The kernel's one entry. Every `proved` and `refuted` of the prover is what this returns."""
+
+from dataclasses import fields, replace
+
+from theorycheck.core.errors import InputError
+from theorycheck.core.verdicts import Verdict
+from theorycheck.prover.answers import Decision, answer_type
+from theorycheck.prover.kernel.lowering import SplitError
+from theorycheck.prover.kernel.rules import algebra, calculus, extremes, limits, subdivision
+from theorycheck.prover.kernel.rules.relations import settled
+from theorycheck.prover.kernel.statements import Question, Step
+from theorycheck.prover.kernel.work import StuckError, unmetered
+
+RULE_MODULES = (algebra, calculus, subdivision, limits, extremes)
+"""Importing one lists its rules."""
+
+
+@unmetered()
+def check(question: Question, proof: Step) -> Decision:
+    kind = answer_type(question.kind)
+    try:
+        answer = settled(question, proof)
+    except (StuckError, SplitError, InputError) as fault:
+        return kind(Verdict.UNDECIDED, f"the kernel does not accept the proof: {fault}")
+    kept = {field.name: getattr(answer, field.name) for field in fields(kind)}
+    return replace(kind(**kept), proof=proof)
