@@ -7,14 +7,14 @@ from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
 
 if TYPE_CHECKING:
-    from theorycheck.api.bounding import bounds
-    from theorycheck.api.checking import run
-    from theorycheck.api.describing import law
-    from theorycheck.api.optimising import klinf
-    from theorycheck.api.proving import prove
-    from theorycheck.api.reporting import report
-    from theorycheck.api.simulating import simulate
-    from theorycheck.api.starting import init
+    from theorycheck.api.bounds import bounds
+    from theorycheck.api.init import init
+    from theorycheck.api.klinf import klinf
+    from theorycheck.api.law import law
+    from theorycheck.api.prove import prove
+    from theorycheck.api.report import report
+    from theorycheck.api.run import run
+    from theorycheck.api.simulate import simulate
     from theorycheck.claims.claim import Paper
     from theorycheck.claims.growth import GrowthClaim, SharpClaim
     from theorycheck.claims.klinf_bounds import KlInfClaim
@@ -53,14 +53,14 @@ __all__ = [
 
 # Loaded on first use, so that importing the package loads no heavy library.
 _HOMES = {
-    "run": "api.checking",
-    "report": "api.reporting",
-    "simulate": "api.simulating",
-    "bounds": "api.bounding",
-    "prove": "api.proving",
-    "law": "api.describing",
-    "klinf": "api.optimising",
-    "init": "api.starting",
+    "run": "api.run",
+    "report": "api.report",
+    "simulate": "api.simulate",
+    "bounds": "api.bounds",
+    "prove": "api.prove",
+    "law": "api.law",
+    "klinf": "api.klinf",
+    "init": "api.init",
     "Paper": "claims.claim",
     "RelationClaim": "claims.relations",
     "ChainClaim": "claims.relations",

@@ -65,7 +65,7 @@ class ClaimItem(pytest.Item):
     def runtest(self) -> None:
         import glob
 
-        from theorycheck.api.checking import run
+        from theorycheck.api.run import run
 
         option = self.config.option
         results = run(

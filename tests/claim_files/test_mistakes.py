@@ -10,7 +10,7 @@ TAIL = 'deviation = "1"\nlaws = ["normal(0, 1)"]\n'
 
 @pytest.fixture(autouse=True)
 def nothing_is_checked(monkeypatch):
-    monkeypatch.setattr("theorycheck.api.checking.run_papers", None)
+    monkeypatch.setattr("theorycheck.api.run.run_papers", None)
 
 
 # The second claim's header is line 7, and its own keys start at line 9.

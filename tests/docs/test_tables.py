@@ -11,7 +11,7 @@ import pytest
 import theorycheck
 from tests.docs.pages import ROOT, source
 from theorycheck.advice.findings import Findings
-from theorycheck.api.simulating import Simulation
+from theorycheck.api.simulate import Simulation
 from theorycheck.claims.files.kinds import KINDS
 from theorycheck.claims.files.values import keys_of
 from theorycheck.claims.results import Results

@@ -6,7 +6,7 @@ from theorycheck.core.display import Block, Displayed
 
 
 def _blocks_of(result: Displayed) -> Iterable[Block]:
-    from theorycheck.api.displaying import blocks_of  # Only a notebook needs it.
+    from theorycheck.api.notebook import blocks_of  # Only a notebook needs it.
 
     return blocks_of(result)
 

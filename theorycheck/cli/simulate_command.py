@@ -5,7 +5,7 @@ import theorycheck
 from theorycheck.cli.data_flags import add_arm_flags, data_arguments
 
 if TYPE_CHECKING:
-    from theorycheck.api.simulating import RegretCurve
+    from theorycheck.api.simulate import RegretCurve
 
 SUMMARY = "simulate the pseudo-regret of policies"
 EXAMPLE = (

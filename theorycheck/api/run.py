@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from theorycheck.api.reporting import report
+from theorycheck.api.report import report
 from theorycheck.claims.claim import Paper
 from theorycheck.claims.context import EFFORTS, Context, Effort
 from theorycheck.claims.results import Results

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from theorycheck.api.pasting import reading_pasted
+from theorycheck.api.pasted import reading_pasted
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas.parser import parse_chain, parse_term
 from theorycheck.formulas.scopes import Part, Scope, check_integers, indices_of, names_of

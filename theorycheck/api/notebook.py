@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import singledispatch
 
 from theorycheck.advice.findings import Findings
-from theorycheck.api.describing import LawSummary
-from theorycheck.api.simulating import Simulation, regret_plot
+from theorycheck.api.law import LawSummary
+from theorycheck.api.simulate import Simulation, regret_plot
 from theorycheck.claims.evidence import Cell
 from theorycheck.claims.results import ClaimResult, Results
 from theorycheck.core.display import Block
