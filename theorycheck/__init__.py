@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from theorycheck.api.klinf import klinf
     from theorycheck.api.law import law
     from theorycheck.api.prove import prove
+    from theorycheck.api.recheck import recheck
     from theorycheck.api.report import report
     from theorycheck.api.run import run
     from theorycheck.api.simulate import simulate
@@ -46,6 +47,7 @@ __all__ = [
     "klinf",
     "law",
     "prove",
+    "recheck",
     "report",
     "run",
     "simulate",
@@ -58,6 +60,7 @@ _HOMES = {
     "simulate": "api.simulate",
     "bounds": "api.bounds",
     "prove": "api.prove",
+    "recheck": "api.recheck",
     "law": "api.law",
     "klinf": "api.klinf",
     "init": "api.init",

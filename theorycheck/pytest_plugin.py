@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from theorycheck.core.errors import InputError
+from theorycheck.core.text import decoded
 
 if TYPE_CHECKING:
     from theorycheck.claims.claim import Paper
 
 _SIGNS_OF_CLAIMS = {
-    ".toml": rb"(?m)(^|\r)[\s\x80-\xff]*\[\[\s*claim\s*\]\]",
-    ".py": rb"(from|import) theorycheck",
+    ".toml": r"(?m)(^|\r)\s*\[\[\s*claim\s*\]\]",
+    ".py": r"(from|import) theorycheck",
 }
 
 
@@ -39,7 +40,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> "ClaimFile
     if not (sign and any(map(file_path.match, parent.config.getini("theorycheck_files")))):
         return None
     try:
-        content = file_path.read_bytes().replace(b"\0", b"")  # as UTF-16 has
+        content = decoded(file_path.read_bytes())
     except OSError:
         return None
     return ClaimFile.from_parent(parent, path=file_path) if re.search(sign, content) else None

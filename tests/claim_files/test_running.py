@@ -116,6 +116,13 @@ def test_a_file_reads_the_same_however_it_was_saved(write, encoding, line_end):
     assert load_paper(path) == clean
 
 
+def test_one_stray_byte_costs_no_other_letter(write):
+    path = Path(write(NOTES.replace("Notes", "Nicolò’s x² ≤ y")))
+    clean = load_paper(path)
+    path.write_bytes(path.read_bytes().replace("’".encode(), "’".encode("cp1252")))
+    assert load_paper(path) == clean
+
+
 def test_a_file_copied_from_a_web_page_reads_the_same(write):
     clean = load_paper(Path(write(NOTES + 'expect = "supported"')))
     copied = NOTES.replace("= 1\n", '=\u00a0"1"\n') + 'expect = "Supported"'

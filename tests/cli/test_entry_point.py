@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-COMMANDS = ["run", "init", "report", "prove", "law", "klinf", "simulate", "bounds"]
+COMMANDS = ["run", "init", "report", "prove", "recheck", "law", "klinf", "simulate", "bounds"]
 
 
 def python(*arguments, **environment):

@@ -22,6 +22,7 @@ def reading_pasted(ask: Callable[_P, Decision]) -> Callable[_P, Decision]:
     @wraps(ask)
     def ask_plainly(*arguments: _P.args, **keywords: _P.kwargs) -> Decision:
         call = inspect.signature(ask).bind(*arguments, **keywords)
+        file = call.arguments.pop("certificate", None)
         texts: list[str] = []
         _map_texts(list(call.arguments.values()), texts.append)
         pasting = Pasting(texts)
@@ -39,6 +40,7 @@ def reading_pasted(ask: Callable[_P, Decision]) -> Callable[_P, Decision]:
         for name in _MOVING:
             if isinstance(variable := call.arguments.get(name), str):
                 pasting.refuse_names_that_change_with(variable)
+        call.arguments["certificate"] = file
         decision = ask(*call.args, **call.kwargs)
         return replace(decision, steps=(*pasting.notes(), *decision.steps))
 

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from theorycheck.api.pasted import reading_pasted
 from theorycheck.core.errors import InputError, shorten
+from theorycheck.core.files import StrPath, writable_file
+from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.parser import parse_chain, parse_term
 from theorycheck.formulas.scopes import Part, Scope, check_integers, indices_of, names_of
 from theorycheck.formulas.tree import Call, Relation
-from theorycheck.prover import growth
+from theorycheck.prover import certificates, growth, transcripts
 from theorycheck.prover.answers import Decision
 from theorycheck.prover.deciding import decide, links_of
 
@@ -31,6 +33,7 @@ def prove(
     threshold: str | None = None,
     least: str | None = None,
     greatest: str | None = None,
+    certificate: StrPath | None = None,
 ) -> Decision:
     """Prove or refute a relation such as "log(1 + x) <= x", given hypotheses such as "x > -1".
 
@@ -38,6 +41,8 @@ def prove(
     the last arguments asks another question: does the relation (or "f == O(g)") hold `for_large`
     values; what is the `limit`, `at` a point; from what `threshold` does it hold; or what is the
     `least` or `greatest` constant for which it does? The answer then has a `value`.
+
+    If it is proved, the proof is written to the file `certificate`, for `recheck`.
     """
     if not isinstance(relation, str):
         raise InputError(f"{shorten(repr(relation))} is not text", "give one such as 'x^2 >= 0'")
@@ -56,7 +61,7 @@ def prove(
     if at != "inf" and limit is None:
         raise InputError("--at says where a limit is taken", "name its variable with --limit")
     whole = [integers] if isinstance(integers, str) else list(integers)
-    is_expression = limit is not None and not any(sign in relation for sign in "<>=")
+    is_expression = limit is not None and not growth.is_comparison(relation)
     claimed: Sequence[Part] = [parse_term(relation)] if is_expression else parse_chain(relation)
     hypotheses = links_of(given)
     parts = [*claimed, *hypotheses]
@@ -92,4 +97,9 @@ def prove(
             name_unused=True,
         )
 
-    return replace(answer(), free_variables=tuple(name for name in free if name not in asked_about))
+    path = None if certificate is None else writable_file(certificate)
+    with transcripts.recording() as proofs:
+        decision = answer()
+    if path and decision.verdict == Verdict.PROVED:
+        certificates.save(proofs[-1], path)
+    return replace(decision, free_variables=tuple(name for name in free if name not in asked_about))

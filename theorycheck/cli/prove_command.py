@@ -33,19 +33,24 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=[],
         help="a variable that takes whole values",
     )
-    parser.add_argument("--timeout", metavar="S", type=float, default=10, help="seconds (10)")
+    parser.add_argument(
+        "--timeout", metavar="S", type=float, default=10, help="the work allowed, in seconds (10)"
+    )
+    parser.add_argument("--certificate", metavar="FILE", help="write the proof there, for recheck")
     for name, meaning in _QUESTIONS.items():
         parser.add_argument(f"--{name.replace('_', '-')}", metavar="NAME", help=meaning)
     parser.add_argument("--at", metavar="POINT", default="inf", help="for --limit: inf, 0, 0+, 1-")
 
 
 def execute(arguments: Namespace) -> int:
-    from theorycheck.cli.output import print_json
+    from theorycheck.cli.output import print_json, print_warnings
 
-    names = ("integers", "timeout", "at", *_REPEATED, *_QUESTIONS)
+    names = ("integers", "timeout", "at", "certificate", *_REPEATED, *_QUESTIONS)
     decision = theorycheck.prove(arguments.relation, **{n: getattr(arguments, n) for n in names})
     if arguments.json:
         print_json(decision.to_json())
     else:
         print(decision)
+    if arguments.certificate and decision.verdict != "proved":
+        print_warnings([f"nothing was proved, so {arguments.certificate} was not written"])
     return _STATUS[decision.verdict]

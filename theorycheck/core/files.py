@@ -2,10 +2,11 @@
 
 import os
 import secrets
-import sys
 import tempfile
 from functools import cache
 from pathlib import Path
+
+from platformdirs import user_cache_path
 
 from theorycheck.core.errors import InputError
 
@@ -21,9 +22,15 @@ def writable_folder(path: StrPath) -> Path:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise InputError(
             f"cannot write to the folder {folder}: {cause}",
-            fix="give --out a folder that you can write to",
+            fix="choose a folder that you can write to",
         ) from None
     return folder
+
+
+def writable_file(path: StrPath) -> Path:
+    if os.path.isdir(path):
+        raise InputError(f"{path} is a folder", "give the name of a file")
+    return writable_folder(Path(path).parent) / Path(path).name
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -47,16 +54,12 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 def cache_folder() -> Path:
     """Where compiled code is kept: THEORYCHECK_CACHE, the user's cache, or a temporary folder."""
     try:
-        folder = Path(os.environ.get("THEORYCHECK_CACHE") or _user_cache() / "theorycheck")
+        usual = user_cache_path("theorycheck", appauthor=False, opinion=False)
+        folder = Path(os.environ.get("THEORYCHECK_CACHE") or usual)
         _try_writing(folder)
     except (OSError, RuntimeError):
         return Path(_temporary_cache().name)
     return folder
-
-
-def _user_cache() -> Path:
-    named = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME")
-    return Path(named) if named else Path.home() / ".cache"
 
 
 @cache

@@ -1,42 +1,35 @@
 """CSV and TSV files, in any usual encoding and with any usual separator."""
 
-import codecs
 import csv
 import gzip
-import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import IO, cast
 
 from theorycheck.core.errors import InputError
+from theorycheck.core.text import opened
 from theorycheck.data.cells import numeral
 from theorycheck.data.headers import Row, table_of_rows
 from theorycheck.data.tables import SAMPLE_ROWS, DataOptions, Table
 
 # In order of trust: a comma may be a decimal mark, and a space part of a name.
 _SEPARATORS = "\t;|, "
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_LEGACY = "cp1252"
-_BLOCK = 1 << 20
 
 
 def text_table(path: Path, source: str, options: DataOptions) -> Table:
-    encoding = _encoding(path, source)
-
     def lines() -> Iterator[str]:
-        # Escapes keep names apart that differ only in bytes which the encoding lacks.
-        with io.TextIOWrapper(_open(path), encoding, "backslashreplace", newline="") as file:
+        with opened(_open(path)) as file:
             yield from file
 
-    separator = _separator(list(islice(filter(str.strip, lines()), SAMPLE_ROWS)))
+    sample = list(islice(filter(str.strip, lines()), SAMPLE_ROWS))
+    head = "".join(sample)[:100_000]
+    if sum(not (letter.isprintable() or letter.isspace()) for letter in head) > 2 + len(head) / 20:
+        raise InputError(f"{source} is not a table", "save it as CSV, Excel or Parquet")
+    separator = _separator(sample)
     warnings: list[str] = []
     table = table_of_rows(
         source,
@@ -44,37 +37,13 @@ def text_table(path: Path, source: str, options: DataOptions) -> Table:
         options,
         point_is_usual=separator != ";",
     )
-    table = replace(table, warnings=warnings)
-    if encoding == _LEGACY:
-        table.notes.append("read as Windows-1252, not being UTF-8; only names depend on that")
-    return table
+    return replace(table, warnings=warnings)
 
 
-def _open(path: Path) -> io.BufferedReader | gzip.GzipFile:
+def _open(path: Path) -> IO[bytes]:
     with path.open("rb") as file:
         compressed = file.read(2) == b"\x1f\x8b"
-    return gzip.open(path) if compressed else path.open("rb")
-
-
-def _encoding(path: Path, source: str) -> str:
-    with _open(path) as file:
-        block = file.read(_BLOCK)
-        for mark, encoding in _BYTE_ORDER_MARKS.items():
-            if block.startswith(mark):
-                return encoding
-        even, odd = block[::2].count(0), block[1::2].count(0)
-        if abs(even - odd) > len(block) / 8:
-            return "utf-16-be" if even > odd else "utf-16-le"
-        if len(re.findall(rb"[\x01-\x08\x0e-\x19]", block)) > len(block) / 100:
-            raise InputError(f"{source} is not a table", "save it as CSV, Excel or Parquet")
-        decoder = codecs.getincrementaldecoder("utf-8")()
-        try:
-            while block:
-                decoder.decode(block)
-                block = file.read(_BLOCK)
-        except UnicodeDecodeError:
-            return _LEGACY
-    return "utf-8-sig"
+    return cast(IO[bytes], gzip.open(path)) if compressed else path.open("rb")
 
 
 def _separator(sample: list[str]) -> str:

@@ -1,7 +1,11 @@
 """A certificate is a statement and its proof, as data that the kernel replays with no search."""
 
-from msgspec import Struct
+from pathlib import Path
 
+from msgspec import Struct, json, to_builtins
+
+from theorycheck.core.files import write_atomically
+from theorycheck.core.stored import read_stored, typed
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula, relations
@@ -10,7 +14,9 @@ from theorycheck.prover import worker
 from theorycheck.prover.answers import Decision
 from theorycheck.prover.kernel.statements import Kind, Problem, Question, Step
 
+FORMAT = 1
 _TIMEOUT = 30
+_WRITE_AGAIN = "give a file that `prove --certificate` or `run --out` wrote"
 
 
 class Statement(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -36,6 +42,15 @@ class Certificate(Struct, frozen=True, omit_defaults=True):
     statement: Statement
     proof: Step
     answer: Answer = Answer()
+
+
+def save(certificate: Certificate, path: Path) -> None:
+    stored = json.encode({"format": FORMAT, **to_builtins(certificate)})
+    write_atomically(path, json.format(stored, indent=1) + b"\n")
+
+
+def load(path: Path) -> Certificate:
+    return typed(read_stored(path, FORMAT, _WRITE_AGAIN), Certificate, path, _WRITE_AGAIN)
 
 
 def certificate_of(question: Question, found: Decision) -> Certificate:

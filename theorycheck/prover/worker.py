@@ -13,7 +13,7 @@ from pkgutil import resolve_name
 
 from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
-from theorycheck.core.workers import BrokenProcessPool, ProcessPoolExecutor, new_worker
+from theorycheck.core.workers import ProcessPoolExecutor, new_worker
 from theorycheck.prover.answers import Decision, answer_type
 from theorycheck.prover.kernel import work
 from theorycheck.prover.kernel.statements import Question
@@ -51,7 +51,7 @@ def run(job: str, question: Question, arguments: tuple[object, ...], timeout: fl
         answer: Decision | InputError = pending.result(seconds)
     except BaseException as error:
         worker.shutdown(kill_workers=True)
-        if not isinstance(error, TimeoutError | BrokenProcessPool | MemoryError):
+        if not isinstance(error, Exception):
             raise
         struck = f"{OUT_OF_TIME}: the backstop clock struck after {seconds:g} s"
         died = "the prover's process ended early, perhaps for lack of memory"

@@ -12,7 +12,7 @@ from theorycheck.claims.files.building import built, check_definitions
 from theorycheck.claims.files.faults import FaultError, under
 from theorycheck.claims.files.kinds import KINDS, kind_of
 from theorycheck.claims.files.python_files import line_in_python, python_paper
-from theorycheck.claims.files.toml_text import decoded, line_of, parsed
+from theorycheck.claims.files.toml_text import cleaned, line_of, parsed
 from theorycheck.claims.files.values import key_of, keys_of, typed
 from theorycheck.core.errors import InputError, shorten, suggest
 
@@ -35,7 +35,7 @@ def load_paper(path: Path) -> Paper:
             return _vetted(paper)
         except FaultError as fault:
             raise fault.located(str(path), line_in_python(path, paper, fault.path)) from None
-    document = parsed(text := decoded(content), str(path))
+    document = parsed(text := cleaned(content), str(path))
     try:
         return _toml_paper(document, title=path.stem)
     except FaultError as fault:

@@ -1,6 +1,5 @@
 """TOML as editors save it, and the line on which a key stands."""
 
-import codecs
 import re
 import tomllib
 from bisect import bisect_left
@@ -9,13 +8,8 @@ from typing import Any
 
 from theorycheck.claims.files.faults import FaultError, KeyPath
 from theorycheck.core.errors import InputError, shorten
+from theorycheck.core.text import decoded
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _CLOSERS = ("", "]", "]]", "}]", "]}", "]}]", '"""', "'''", '"""]', "''']")
 _HINTS = {
     "[“”‘’]": "replace the curly quotes by straight ones",
@@ -26,17 +20,9 @@ _HINTS = {
 }
 
 
-def decoded(content: bytes) -> str:
-    """UTF-8, or what Windows saves in its place, with any kind of line end."""
-    marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if content.startswith(mark))
-    encoding, even, odd = next(marked, None), content[::2].count(0), content[1::2].count(0)
-    if encoding is None and abs(even - odd) > len(content) / 8:
-        encoding = "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        text = content.decode(encoding or "utf-8-sig")
-    except UnicodeDecodeError:
-        text = content.decode("cp1252", "replace")
-    text = re.sub("\r+\n|\r", "\n", text).replace("\u00a0", " ").rstrip("\x1a")
+def cleaned(content: bytes) -> str:
+    """The file's text, as editors, Windows and web pages leave it."""
+    text = re.sub("\r+\n|\r", "\n", decoded(content)).replace("\u00a0", " ").rstrip("\x1a")
     # A file copied from Markdown keeps its fence. Its lines stay, to keep the numbering.
     return re.sub(r"(?s)\A(\s*)```\w*(\n.*\n)```\s*\Z", r"\1\2", text)
 
