@@ -9,12 +9,12 @@ from pathlib import Path
 import sympy
 
 from theorycheck.formulas import limits
+from theorycheck.formulas.functions import FUNCTIONS, SIGNATURES
 from theorycheck.formulas.parser import parse_term
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import (
     COMPARISONS,
     CONSTANTS,
-    FUNCTIONS,
     Formula,
     Number,
     Variable,
@@ -31,8 +31,7 @@ from theorycheck.policies.reading import NAMES
 PAGE = Path(__file__).with_name("reference.md")
 
 _FUNCTIONS = {
-    "log": "the natural logarithm",
-    "kl": "the relative entropy of two Bernoulli laws",
+    **{name: function.means for name, function in FUNCTIONS.items() if function.means},
     "sum": "`term` summed over the whole numbers `t` from `first` to `last`, which may be `inf`",
     "diff": "the derivative of `f` in `x`",
 }
@@ -153,7 +152,7 @@ def reference() -> str:
         formulas=_table(["Part", "Written"], _formula_parts()),
         functions=_table(
             ["Function", "Means"],
-            [(f"`{_call(name, FUNCTIONS[name])}`", words) for name, words in _FUNCTIONS.items()],
+            [(f"`{_call(name, SIGNATURES[name])}`", words) for name, words in _FUNCTIONS.items()],
         ),
         families=_table(["Law", "Needs", "Values", "Density or mass at x"], map(_family, FAMILIES)),
         other_laws=_table(
@@ -178,7 +177,7 @@ def reference() -> str:
 
 
 def _formula_parts() -> list[tuple[str, str]]:
-    functions = (_call(name, FUNCTIONS[name]) for name in FUNCTIONS if name not in _FUNCTIONS)
+    functions = (_call(name, SIGNATURES[name]) for name in SIGNATURES if name not in _FUNCTIONS)
     return [
         ("Numbers", "`3`, `0.1`, `1e-6`, `10_000`; decimals are exact"),
         ("Constants", _codes(CONSTANTS)),

@@ -5,14 +5,16 @@ formula may be undefined at one of them. Compare balls with care: `a < b` is tru
 is certain, so `not a < b` says nothing.
 """
 
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
 
 from flint import arb, fmpq
 
-from theorycheck.formulas.tree import Binary, Call, Constant, Formula, Negation, Number, Variable
+from theorycheck.formulas.functions import Function, applied, form, operation
+from theorycheck.formulas.tree import Call, Constant, Formula, Negation, Number, Variable, children
+
+_MOST_SUMMED = 20_000
+_CONSTANTS = {"pi": arb.pi, "E": arb.const_e, "inf": arb.pos_inf}
 
 
 def ball(value: int | Fraction) -> arb:
@@ -30,48 +32,30 @@ def to_ball(node: Formula, values: Mapping[str, arb]) -> arb:
             return _CONSTANTS[name]()
         case Negation(operand):
             return -to_ball(operand, values)
-        case Binary(sign, left, right):
-            return _apply(sign, [to_ball(left, values), to_ball(right, values)])
-        case Call(name, arguments) if name in _OPERATIONS:
-            return _apply(name, [to_ball(argument, values) for argument in arguments])
         case Call("sum", (term, Variable(index), first, last)):
             start, stop = (to_ball(end, values) for end in (first, last))
             if start.is_integer() and stop.is_integer() and abs(start) + abs(stop) < _MOST_SUMMED:
                 indices = range(int(float(start)), int(float(stop)) + 1)
                 return sum((to_ball(term, {**values, index: arb(t)}) for t in indices), arb(0))
-    raise ValueError("long sums, derivatives and lists have no ball form")
+    return apply(operation(node), [to_ball(child, values) for child in children(node)])
 
 
-def _apply(name: str, arguments: list[arb]) -> arb:
+def apply(function: Function, arguments: Sequence[arb]) -> arb:
     # Arb would forget an undefined argument: it takes sin(nan) to be [-1, 1], and nan^0 to be 1.
     if not all(argument.is_finite() for argument in arguments):
         return arb.nan()
-    return _OPERATIONS[name](*arguments)
+    return applied(function, form(function, "ball"), arguments)
 
 
-def _power(base: arb, exponent: arb) -> arb:
-    # Arb takes 0^0 to be 1.
+def power(base: arb, exponent: arb) -> arb:
+    # Arb takes 0^0 to be 1, and has no power of a ball around 0.
     if base.contains(0) and not exponent > 0:
         return arb.nan()
-    return base**exponent
+    return base * base if exponent == 2 and base.contains(0) else base**exponent
 
 
-def _kl(p: arb, q: arb) -> arb:
-    return p * (p.log() - q.log()) + (1 - p) * ((1 - p).log() - (1 - q).log())
-
-
-_MOST_SUMMED = 20_000
-_CONSTANTS = {"pi": arb.pi, "E": arb.const_e, "inf": arb.pos_inf}
-_OPERATIONS: Mapping[str, Callable[..., arb]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "^": _power,
-    "abs": abs,
-    **{name: getattr(arb, name) for name in ("exp", "log", "sqrt", "floor", "ceil")},
-    **{name: getattr(arb, name) for name in ("sin", "cos", "atan", "sinh", "cosh", "tanh")},
-    "min": lambda *values: reduce(arb.min, values),
-    "max": lambda *values: reduce(arb.max, values),
-    "kl": _kl,
-}
+def kl(p: arb, q: arb) -> arb:
+    if not 0 <= q <= 1:
+        return arb.nan()
+    sides = ((p, q), (1 - p, 1 - q))
+    return sum((a * (a.log() - b.log()) for a, b in sides if not a.is_zero()), arb(0))

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from theorycheck.formulas.functions import FUNCTIONS, SIGNATURES
 from theorycheck.formulas.printing import (
     ATOM,
     POWER,
@@ -18,7 +19,6 @@ from theorycheck.formulas.printing import (
     text_of,
 )
 from theorycheck.formulas.tree import (
-    FUNCTIONS,
     Binary,
     Call,
     Constant,
@@ -50,7 +50,7 @@ GREEK = {
 SIGNS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "<": "<", ">": ">", "+": "+", "-": "−"}
 
 _CONSTANTS = {"pi": Box("letter", "π"), "E": Box("word", "e"), "inf": Box("word", "∞")}
-_FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
+_FENCES = {name: function.fences for name, function in FUNCTIONS.items() if function.fences}
 _ACCENTS = {"hat": "^", "tilde": "~", "bar": "¯"}
 _NAME = re.compile(r"([^\W\d_]+)(\d*)((?:_[^\W_]+)*)")
 # In characters. Past _LONG a part is laid out so that lines can break inside it.
@@ -183,7 +183,7 @@ def _call(call: Call, slashed: int) -> list[Box]:
             operator = Box("fraction", parts=(partial, _row([partial, _name(name)])))
             return [operator, *_operand(function, ATOM, slashed)]
     # The arguments of a law or a policy are settings, and read best on one line.
-    flat = slashed if call.name in FUNCTIONS else max(slashed, _SHORT)
+    flat = slashed if call.name in SIGNATURES else max(slashed, _SHORT)
     arguments = [_boxes(argument, flat) for argument in call.arguments]
     named = [[_name(k), Box("operator", "="), *_boxes(v, flat)] for k, v in call.keywords]
     head = Box("letter" if len(call.name) == 1 else "function", call.name)

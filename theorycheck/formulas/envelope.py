@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
+from theorycheck.formulas.functions import FUNCTIONS, Shape
+from theorycheck.formulas.reading import relations
 from theorycheck.formulas.tree import (
     Binary,
     Call,
@@ -17,7 +19,6 @@ Range = tuple[Formula, Formula]
 Oracle = Callable[[Relation], bool]
 """True only if the relation, between ends of ranges, is proved."""
 
-_RISING = ("exp", "floor", "ceil", "atan", "sinh", "tanh", "min", "max")
 _ZERO, _ONE = number(0), number(1)
 
 
@@ -44,14 +45,21 @@ def envelope(node: Formula, ranges: Mapping[str, Range], proved: Oracle) -> Rang
             return Negation(high), Negation(low)
         case Binary(operator, left, right):
             return _binary(operator, of(left), of(right), proved)
-        case Call("log" | "sqrt" as name, (argument,)):
-            low, high = of(argument)
-            _require(proved(Relation(low, ">" if name == "log" else ">=", _ZERO)))
-            return Call(name, (low,)), Call(name, (high,))
-        case Call(name, arguments) if name in _RISING:
+        case Call(name, arguments) if name in FUNCTIONS and FUNCTIONS[name].shape is Shape.RISING:
             lows, highs = zip(*map(of, arguments), strict=True)
+            function = FUNCTIONS[name]
+            inside = dict(zip(function.parameters, zip(lows, highs, strict=True), strict=False))
+            for link in (link for text in function.defined_if for link in relations(text)):
+                _require(_holds_throughout(link, inside, proved))
             return Call(name, lows), Call(name, highs)
     raise UnboundedError
+
+
+def _holds_throughout(link: Relation, ranges: Mapping[str, Range], proved: Oracle) -> bool:
+    left, right = (envelope(side, ranges, proved) for side in (link.left, link.right))
+    if link.operator.startswith(">"):
+        return proved(Relation(left[0], link.operator, right[1]))
+    return link.operator.startswith("<") and proved(Relation(left[1], link.operator, right[0]))
 
 
 def _binary(operator: str, left: Range, right: Range, proved: Oracle) -> Range:

@@ -1,29 +1,17 @@
 """A tree in floating point, over NumPy arrays: for searching and plotting, never for proving."""
 
-from collections.abc import Callable, Mapping
-from functools import reduce
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import rel_entr
 
-from theorycheck.formulas.tree import Binary, Call, Constant, Formula, Negation, Number, Variable
+from theorycheck.formulas.functions import applied, form, operation
+from theorycheck.formulas.tree import Constant, Formula, Negation, Number, Variable, children
 
 Floats = NDArray[np.float64]
 
 _CONSTANTS = {"pi": np.pi, "E": np.e, "inf": np.inf}
-_OPERATIONS: Mapping[str, Callable[..., ArrayLike]] = {
-    "+": np.add,
-    "-": np.subtract,
-    "*": np.multiply,
-    "/": np.divide,
-    "^": np.power,
-    **{name: getattr(np, name) for name in ("exp", "log", "sqrt", "abs", "floor", "ceil")},
-    **{name: getattr(np, name) for name in ("sin", "cos", "atan", "sinh", "cosh", "tanh")},
-    "min": lambda *values: reduce(np.minimum, values),
-    "max": lambda *values: reduce(np.maximum, values),
-    "kl": lambda p, q: rel_entr(p, q) + rel_entr(1 - p, 1 - q),
-}
 
 
 def to_floats(node: Formula, values: Mapping[str, ArrayLike]) -> Floats:
@@ -43,10 +31,18 @@ def _value(node: Formula, values: Mapping[str, ArrayLike]) -> Floats:
             result = _CONSTANTS[name]
         case Negation(operand):
             result = -_value(operand, values)
-        case Binary(operator, left, right):
-            result = _OPERATIONS[operator](_value(left, values), _value(right, values))
-        case Call(name, arguments) if name in _OPERATIONS:
-            result = _OPERATIONS[name](*(_value(argument, values) for argument in arguments))
         case _:
-            raise ValueError("sums, derivatives and lists have no floating-point form")
+            function, parts = operation(node), [_value(child, values) for child in children(node)]
+            result = applied(function, form(function, "floats"), parts)
     return np.asarray(result, dtype=np.float64)
+
+
+def power(base: Floats, exponent: Floats) -> Floats:
+    # NumPy takes 0^0, nan^0 and 1^nan to be 1.
+    is_undefined = ((exponent == 0) & ~(abs(base) > 0)) | np.isnan(exponent)
+    return np.where(is_undefined, np.nan, base**exponent)
+
+
+def kl(p: Floats, q: Floats) -> Floats:
+    is_inside = (np.minimum(p, q) >= 0) & (np.maximum(p, q) <= 1)
+    return np.where(is_inside, rel_entr(p, q) + rel_entr(1 - p, 1 - q), np.nan)

@@ -13,12 +13,23 @@ Range = tuple[float, float]
 
 
 @helper
+def _is_below(p: float, q: float) -> bool:
+    """-0 is below 0, since it may be a negative number that underflowed."""
+    return p < q or (p == q and math.copysign(1.0, p) < 0)
+
+
+@helper
 def _hull(p: float, q: float, r: float, s: float) -> Range:
     if p != p or q != q or r != r or s != s:
         return math.nan, math.nan
-    low, high = (p, q) if p < q else (q, p)
-    other_low, other_high = (r, s) if r < s else (s, r)
-    return (low if low < other_low else other_low), (high if high > other_high else other_high)
+    p, q = (p, q) if _is_below(p, q) else (q, p)
+    r, s = (r, s) if _is_below(r, s) else (s, r)
+    return (p if _is_below(p, r) else r), (s if _is_below(q, s) else q)
+
+
+@helper
+def subtract(a: float, b: float, c: float, d: float) -> Range:
+    return a - d, b - c
 
 
 @helper
@@ -46,7 +57,7 @@ def absolute(a: float, b: float) -> Range:
 
 @helper
 def power(a: float, b: float, c: float, d: float) -> Range:
-    if not (a <= b and c <= d):
+    if not (a <= b and c <= d) or (a <= 0 <= b and c <= 0 <= d):
         return math.nan, math.nan
     if a == b and c == d:
         value = a**c
@@ -60,20 +71,6 @@ def power(a: float, b: float, c: float, d: float) -> Range:
 
 
 @helper
-def least(a: float, b: float, c: float, d: float) -> Range:
-    if not (a <= b and c <= d):
-        return math.nan, math.nan
-    return (a if a < c else c), (b if b < d else d)
-
-
-@helper
-def greatest(a: float, b: float, c: float, d: float) -> Range:
-    if not (a <= b and c <= d):
-        return math.nan, math.nan
-    return (a if a > c else c), (b if b > d else d)
-
-
-@helper
 def wave(at_low: float, a: float, b: float) -> Range:
     """A sine or cosine, from its value at the low end: neither has a slope above 1."""
     low, high = at_low - (b - a), at_low + (b - a)
@@ -81,12 +78,18 @@ def wave(at_low: float, a: float, b: float) -> Range:
 
 
 @helper
+def _entropy_term(p: float, q: float, gap: float) -> float:
+    """p*log(p/q), where `gap` is q - p. With log1p it keeps its digits when q is near p."""
+    if p == 0:
+        return 0.0
+    return -p * (math.log1p(gap / p) if p < 1e3 * q < 1e9 * p else math.log(q) - math.log(p))
+
+
+@helper
 def bernoulli_kl(p: float, q: float) -> float:
-    """Written with log1p, so that it keeps its digits when q is near p."""
     if not (0 <= p <= 1 and 0 <= q <= 1):
         return math.nan
-    ones = -p * math.log1p((q - p) / p) if p > 0 else 0.0
-    zeros = -(1 - p) * math.log1p((p - q) / (1 - p)) if p < 1 else 0.0
+    ones, zeros = _entropy_term(p, q, q - p), _entropy_term(1 - p, 1 - q, p - q)
     return ones + zeros if ones + zeros > 0 else 0.0
 
 
@@ -94,4 +97,4 @@ def bernoulli_kl(p: float, q: float) -> float:
 def kl(a: float, b: float, c: float, d: float) -> Range:
     one, other = bernoulli_kl(a, d), bernoulli_kl(b, c)
     low, high = _hull(one, one, other, other)
-    return (0.0 if a <= d and c <= b else low), high
+    return (0.0 if a <= d and c <= b and low <= high else low), high

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from theorycheck.core.errors import InputError, shorten, suggest
+from theorycheck.formulas.functions import FUNCTIONS, SIGNATURES
 from theorycheck.formulas.parser import parse_chain, parse_term
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import (
-    FUNCTIONS,
     Call,
     Formula,
     Items,
@@ -49,10 +49,11 @@ def checked(node: Formula, allowed: Collection[str] | None = None) -> Formula:
 
 
 def _check_call(call: Call) -> None:
-    if call.name not in FUNCTIONS:
-        fix = "write log" if call.name == "ln" else suggest(call.name, FUNCTIONS)
+    if call.name not in SIGNATURES:
+        spelled = (f"write {name}" for name, f in FUNCTIONS.items() if call.name in f.words)
+        fix = next(spelled, None) or suggest(call.name, SIGNATURES)
         raise InputError(f"{_quoted(call)}: there is no function {shorten(call.name)}", fix)
-    names = FUNCTIONS[call.name]
+    names = SIGNATURES[call.name]
     usage = f"write {call.name}({', '.join(names)})"
     given = len(call.arguments)
     if call.keywords or (given < len(names) - 1 if "..." in names else given != len(names)):

@@ -10,27 +10,33 @@ import importlib.util
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 
 from theorycheck.core.files import cache_folder, write_atomically
 from theorycheck.formulas.floats import Floats, to_floats
+from theorycheck.formulas.functions import Function, Shape, applied, operation
 from theorycheck.formulas.native import Native
-from theorycheck.formulas.tree import Binary, Call, Formula, Negation, Number, Variable, variables
+from theorycheck.formulas.tree import (
+    Binary,
+    Formula,
+    Negation,
+    Number,
+    Variable,
+    children,
+    variables,
+)
 
 _HEADER = """\
-from numpy import ceil, floor
-from math import atan, cos, cosh, exp, log, sin, sinh, sqrt, tanh
 from theorycheck.formulas.native import Pointer, native
-from theorycheck.formulas.ranges import absolute, divide, greatest, kl, least, multiply, power, wave
+from theorycheck.formulas.ranges import absolute, wave
 
 @native(Pointer, Pointer, Pointer)
 def enclose(values, numbers, results):
 """
-_COSTLY = ("exp", "log", "atan", "sinh", "tanh")
-_INCREASING = (*_COSTLY, "sqrt", "floor", "ceil")
-_PAIRWISE = {"*": "multiply", "/": "divide", "^": "power", "min": "least", "max": "greatest"}
+_Ends = tuple[str, str]
 _SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_double, *[ctypes.c_void_p] * 3)
 
 
@@ -57,7 +63,8 @@ def compile_formulas(formulas: Sequence[Formula], names: Sequence[str]) -> Compi
     for place, node in enumerate(formulas):
         low, high = writer.range_of(node)
         writer.lines.append(f"results[{2 * place}] = {low}; results[{2 * place + 1}] = {high}")
-    source = _HEADER + "".join(f"    {line}\n" for line in [*writer.lines, "return 0.0"])
+    imports = "".join(f"import {module}\n" for module in sorted(writer.modules))
+    source = imports + _HEADER + "".join(f"    {line}\n" for line in [*writer.lines, "return 0.0"])
     return Compiled(_load(source).address, np.array(writer.numbers), len(formulas))
 
 
@@ -65,10 +72,11 @@ class _Writer:
     def __init__(self, names: Sequence[str]) -> None:
         self.lines: list[str] = []
         self.numbers: list[float] = []
+        self.modules: set[str] = set()
         self._names = names
-        self._written: dict[Formula, tuple[str, str]] = {}
+        self._written: dict[Formula, _Ends] = {}
 
-    def range_of(self, node: Formula) -> tuple[str, str]:
+    def range_of(self, node: Formula) -> _Ends:
         """The names of the two ends, once the lines that compute them are written."""
         if not variables(node):
             self.numbers.append(float(to_floats(node, {})))
@@ -79,7 +87,7 @@ class _Writer:
             self._written[node] = self._write(node)
         return self._written[node]
 
-    def _write(self, node: Formula) -> tuple[str, str]:
+    def _write(self, node: Formula) -> _Ends:
         match node:
             case Variable(name):
                 place = 2 * self._names.index(name)
@@ -87,43 +95,31 @@ class _Writer:
             case Negation(operand):
                 return self._assign("-{1}, -{0}".format(*self.range_of(operand)))
             case Binary("^", base, Number(exponent)) if exponent == 2:
-                return self._assign("{0} * {0}, {1} * {1}".format(*self._size(base)))
-            case Binary(name, left, right):
-                return self._pairwise(name, self.range_of(left), self.range_of(right))
-            case Call("abs", (argument,)):
-                return self._size(argument)
-            case Call("cosh", (argument,)):
-                return self._increasing("cosh", *self._size(argument))
-            case Call("sin" | "cos" as name, (argument,)):
-                low, high = self.range_of(argument)
-                return self._assign(f"wave({name}({low}), {low}, {high})")
-            case Call(name, (argument,)) if name in _INCREASING:
-                return self._increasing(name, *self.range_of(argument))
-            case Call("min" | "max" | "kl" as name, arguments):
-                ranges = [self.range_of(argument) for argument in arguments]
-                return reduce(lambda left, right: self._pairwise(name, left, right), ranges)
-        raise ValueError("sums, derivatives and lists have no compiled form")
+                size = self._size(self.range_of(base))
+                return self._assign("{0} * {0}, {1} * {1}".format(*size))
+        function = operation(node)
+        self.modules.add(function.compiled.rpartition(".")[0])
+        ranges = [self.range_of(child) for child in children(node)]
+        return applied(function, partial(self._call, function), ranges)
 
-    def _size(self, node: Formula) -> tuple[str, str]:
-        return self._assign("absolute({}, {})".format(*self.range_of(node)))
-
-    def _increasing(self, name: str, low: str, high: str) -> tuple[str, str]:
-        if name not in _COSTLY:
+    def _call(self, function: Function, *ranges: _Ends) -> _Ends:
+        name = function.compiled
+        if function.shape is Shape.OTHER:
+            return self._assign(f"{name}({', '.join(chain(*ranges))})")
+        if function.shape is Shape.VALLEY:
+            ranges = (self._size(*ranges),)
+        low, high = map(", ".join, zip(*ranges, strict=True))
+        if function.shape is Shape.WAVE:
+            return self._assign(f"wave({name}({low}), {low}, {high})")
+        if function.exact or not function.derivative:  # too cheap to be worth a branch
             return self._assign(f"{name}({low}), {name}({high})")
         self.lines.append(f"value = {name}({low})")
         return self._assign(f"value, (value if {low} == {high} else {name}({high}))")
 
-    def _pairwise(
-        self, name: str, left: tuple[str, str], right: tuple[str, str]
-    ) -> tuple[str, str]:
-        (a, b), (c, d) = left, right
-        if name == "+":
-            return self._assign(f"{a} + {c}, {b} + {d}")
-        if name == "-":
-            return self._assign(f"{a} - {d}, {b} - {c}")
-        return self._assign(f"{_PAIRWISE.get(name, 'kl')}({a}, {b}, {c}, {d})")
+    def _size(self, ends: _Ends) -> _Ends:
+        return self._assign("absolute({}, {})".format(*ends))
 
-    def _assign(self, pair: str) -> tuple[str, str]:
+    def _assign(self, pair: str) -> _Ends:
         low, high = f"low{len(self.lines)}", f"high{len(self.lines)}"
         self.lines.append(f"{low}, {high} = {pair}")
         return low, high

@@ -3,13 +3,13 @@
 SymPy cancels as it builds (x/x becomes 1), so domain conditions must be read from the tree.
 """
 
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
 
 import sympy
 
+from theorycheck.formulas.functions import FUNCTIONS, applied, form, operation
 from theorycheck.formulas.tree import (
     Binary,
     Call,
@@ -18,35 +18,11 @@ from theorycheck.formulas.tree import (
     Negation,
     Number,
     Variable,
+    children,
     number,
 )
 
 _CONSTANTS = {"pi": sympy.pi, "E": sympy.E, "inf": sympy.oo}
-_OPERATORS: Mapping[str, Callable[[sympy.Expr, sympy.Expr], sympy.Expr]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "^": operator.pow,
-}
-_FUNCTIONS = {
-    "exp": sympy.exp,
-    "log": sympy.log,
-    "sqrt": sympy.sqrt,
-    "abs": sympy.Abs,
-    "floor": sympy.floor,
-    "ceil": sympy.ceiling,
-    "sin": sympy.sin,
-    "cos": sympy.cos,
-    "atan": sympy.atan,
-    "sinh": sympy.sinh,
-    "cosh": sympy.cosh,
-    "tanh": sympy.tanh,
-    "min": sympy.Min,
-    "max": sympy.Max,
-    "diff": sympy.diff,
-}
-_NAMES = {value: name for name, value in (_CONSTANTS | _FUNCTIONS).items()}
 
 
 def to_sympy(node: Formula, values: Mapping[str, sympy.Expr] | None = None) -> sympy.Expr:
@@ -61,18 +37,14 @@ def to_sympy(node: Formula, values: Mapping[str, sympy.Expr] | None = None) -> s
             return _CONSTANTS[name]
         case Negation(operand):
             return -to_sympy(operand, values)
-        case Binary(sign, left, right):
-            return _OPERATORS[sign](to_sympy(left, values), to_sympy(right, values))
         case Call("sum", (term, Variable(name), first, last)):
             index = sympy.Dummy(name, integer=True)
             ends = to_sympy(first, values), to_sympy(last, values)
             return sympy.Sum(to_sympy(term, {**values, name: index}), (index, *ends))
-        case Call("kl", arguments):
-            p, q = (to_sympy(argument, values) for argument in arguments)
-            return _entropy_term(p, q) + _entropy_term(1 - p, 1 - q)
-        case Call(name, arguments):
-            return _FUNCTIONS[name](*(to_sympy(argument, values) for argument in arguments))
-    raise ValueError("a list is not a number")
+        case Call("diff", arguments):
+            return sympy.diff(*(to_sympy(argument, values) for argument in arguments))
+    function, parts = operation(node), [to_sympy(child, values) for child in children(node)]
+    return applied(function, form(function, "symbolic"), parts)
 
 
 def from_sympy(expression: sympy.Expr) -> Formula:
@@ -113,7 +85,21 @@ def _product(expression: sympy.Expr) -> Formula:
     return Binary("^", from_sympy(expression.base), from_sympy(expression.exp))
 
 
+def power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
+    return sympy.nan if base == 0 and exponent == 0 else base**exponent
+
+
+def kl(p: sympy.Expr, q: sympy.Expr) -> sympy.Expr:
+    if any(part.is_number and part.is_extended_negative for part in (p, q, 1 - p, 1 - q)):
+        return sympy.nan
+    return _entropy_term(p, q) + _entropy_term(1 - p, 1 - q)
+
+
 def _entropy_term(p: sympy.Expr, q: sympy.Expr) -> sympy.Expr:
     if p == 0:
         return sympy.S.Zero
     return sympy.oo if q == 0 else p * sympy.log(p / q)
+
+
+_NAMES = {value: name for name, value in _CONSTANTS.items()}
+_NAMES |= {form(function, "symbolic"): name for name, function in FUNCTIONS.items()}

@@ -43,7 +43,7 @@ class Binary:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """A function of `FUNCTIONS`; in the text of a law, class or policy, any name."""
+    """One of `functions.SIGNATURES`; in the text of a law, class or policy, any name."""
 
     name: str
     arguments: tuple[Formula, ...]
@@ -71,16 +71,6 @@ class Relation:
 
 CONSTANTS = ("pi", "E", "inf")
 COMPARISONS = ("<=", ">=", "==", "!=", "<", ">")
-
-# Each function's arguments, by name; "..." stands for any further number.
-FUNCTIONS: Mapping[str, tuple[str, ...]] = {
-    **dict.fromkeys(("exp", "log", "sqrt", "abs", "floor", "ceil"), ("x",)),
-    **dict.fromkeys(("sin", "cos", "atan", "sinh", "cosh", "tanh"), ("x",)),
-    **dict.fromkeys(("min", "max"), ("x", "y", "...")),
-    "kl": ("p", "q"),
-    "sum": ("term", "t", "first", "last"),
-    "diff": ("f", "x"),
-}
 
 
 def number(value: int | Fraction) -> Formula:

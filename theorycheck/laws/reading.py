@@ -7,10 +7,10 @@ import sympy
 
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas.calls import bind, known_call
+from theorycheck.formulas.functions import SIGNATURES
 from theorycheck.formulas.parser import parse_term
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import (
-    FUNCTIONS,
     Binary,
     Call,
     Formula,
@@ -62,7 +62,7 @@ def law_of(node: Formula) -> Law:
 
 
 def _is_random(node: Formula) -> bool:
-    return any(isinstance(part, Call) and part.name not in FUNCTIONS for part in walk(node))
+    return any(isinstance(part, Call) and part.name not in SIGNATURES for part in walk(node))
 
 
 def _arithmetic(node: Binary) -> Law:

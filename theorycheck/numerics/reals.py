@@ -6,15 +6,16 @@ Ties decide the tail of a discrete law, and a ball cannot tell a tie from a near
 import operator
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
+from functools import partial
 from typing import Any
 
 import sympy
 from flint import arb, ctx, fmpq
 
-from theorycheck.formulas.balls import to_ball
+from theorycheck.formulas import balls
+from theorycheck.formulas.functions import FUNCTIONS, OPERATORS, SIGNATURES, Function, applied, form
 from theorycheck.formulas.symbolic import from_sympy
 from theorycheck.formulas.tree import (
-    FUNCTIONS,
     Binary,
     Call,
     Formula,
@@ -77,45 +78,37 @@ def value_of(node: Formula, values: Values, calls: Calls | None = None) -> Real:
             return power(x, y) if sign == "^" else _ARITHMETIC[sign](x, y)
         case Negation(operand):
             return -value_of(operand, values, calls)
-        case Call(name, _) if calls and name not in FUNCTIONS:
+        case Call(name, _) if calls and name not in SIGNATURES:
             return calls(node)
-        case Call(name, arguments):
+        case Call(name, arguments) if name in FUNCTIONS:
             return apply(name, *(value_of(argument, values, calls) for argument in arguments))
-    return to_ball(node, {})
+    return balls.to_ball(node, {})
 
 
 def power(base: Real, exponent: Real) -> Real:
-    if not (is_defined(base) and is_defined(exponent)):
-        return arb.nan()
     if base == 0:
-        return ZERO if exponent > 0 else ONE if exponent == 0 else arb.nan()
-    if isinstance(exponent, fmpq) and exponent.q == 1:
-        if isinstance(base, fmpq) and base.height_bits() * abs(exponent.p) < _MOST_EXACT_BITS:
-            return base ** int(exponent.p)
-        if exponent == 2:  # Arb's power is undefined on a ball around 0
-            return base * base
-    return apply("sqrt", base) if exponent == fmpq(1, 2) else arb(base) ** arb(exponent)
+        return ZERO if is_defined(exponent) and exponent > 0 else arb.nan()
+    count = whole(exponent) if isinstance(base, fmpq) else None
+    if count is not None and base.height_bits() * abs(count) < _MOST_EXACT_BITS:
+        return base**count
+    if exponent == fmpq(1, 2):
+        return apply("sqrt", base)
+    return balls.apply(OPERATORS["^"], [arb(base), arb(exponent)])
 
 
 def apply(name: str, *arguments: Real) -> Real:
     """One of the functions of formulas."""
-    first = arguments[0]
-    if name in ("min", "max"):
-        sign = "<=" if name == "min" else ">="
-        for one in arguments:
-            if all(one is other or compare(one, sign, other) for other in arguments):
-                return one
-    elif isinstance(first, fmpq):
-        if name == "abs":
-            return abs(first)
-        if name in ("floor", "ceil"):
-            return fmpq(getattr(first, name)())
-        if name == "sqrt" and first >= 0 and first.p.is_square() and first.q.is_square():
-            return fmpq(first.p.isqrt(), first.q.isqrt())
-    balls = {str(place): arb(argument) for place, argument in enumerate(arguments)}
-    result = to_ball(Call(name, tuple(map(Variable, balls))), balls)
-    small = result.is_integer() and abs(result) < 2**_BITS
-    return result.fmpq() if small else result
+    return applied(function := FUNCTIONS[name], partial(_value, function), arguments)
+
+
+def _value(function: Function, *arguments: Real) -> Real:
+    is_exact = function.exact and all(map(is_defined, arguments))
+    result = form(function, "exact")(*arguments) if is_exact else None
+    if result is None:
+        result = balls.apply(function, [*map(arb, arguments)])
+    if not isinstance(result, arb):
+        return fmpq(result)
+    return result.fmpq() if result.is_integer() and abs(result) < 2**_BITS else result
 
 
 def real_of(figure: sympy.Expr) -> Real:

@@ -1,19 +1,24 @@
 """Simulated values, each between two floats that allow for all the rounding so far."""
 
-from collections.abc import Callable
-from functools import reduce
+import ctypes
+import math
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 from flint import arb
-from numpy.typing import NDArray
 
-from theorycheck.formulas.floats import Floats, to_floats
+from theorycheck.formulas.floats import Floats
+from theorycheck.formulas.functions import OPERATORS, Function, Shape, applied, operation
+from theorycheck.formulas.native import call, floats_at, native
+from theorycheck.formulas.source import compile_formulas
 from theorycheck.formulas.tree import Binary, Call, Formula, Negation, Variable, children, variables
 from theorycheck.numerics.reals import Real, Values, value_of
 
 _ROUNDING = 1e-15
 """Of one operation: a few units in the last place."""
+_CANCELLING = 8e-15
+"""What a function that may cancel to 0, as `kl` does, can lose besides."""
 _TINY = np.finfo(np.float64).tiny
 
 
@@ -48,7 +53,7 @@ class Span(NamedTuple):
         return rounded(self.low + other.low, self.high + other.high)
 
     def times(self, other: "Span") -> "Span":
-        return _by_corners(np.multiply, self, other)
+        return _apply(OPERATORS["*"], self, other)
 
 
 def rounded(low: Floats, high: Floats) -> Span:
@@ -65,68 +70,41 @@ def span_of(node: Formula, known: Values, name: str, draws: Span) -> Span:
     if name not in variables(node):
         return Span.of(value_of(node, known))
     parts = [span_of(child, known, name, draws) for child in children(node)]
-    match node:
-        case Negation():
-            return parts[0].negated()
-        case Binary(operator):
-            return _arithmetic(operator, *parts)
-        case Call(function):
-            return _function(function, *parts)
-    return draws
+    if isinstance(node, Variable):
+        return draws
+    if isinstance(node, Negation):
+        return parts[0].negated()
+    return applied(function := operation(node), partial(_apply, function), parts)
 
 
-def _arithmetic(operator: str, left: Span, right: Span) -> Span:
-    if operator in "+-":
-        return left.plus(right if operator == "+" else right.negated())
-    if operator == "*":
-        return left.times(right)
-    if operator == "/":
-        return _unless(_holds_zero(right), _by_corners(np.divide, left, right))
-    is_whole = (right.low == right.high) & (right.low % 1 == 0)
-    is_even = is_whole & (right.low % 2 == 0)
-    base = Span(*(np.where(is_even, *ends) for ends in zip(left.absolute(), left, strict=True)))
-    undefined = ((left.low < 0) & ~is_whole) | (_holds_zero(left) & (right.low < 0))
-    return _unless(undefined, _by_corners(np.power, base, right))
+def _apply(function: Function, *arguments: Span) -> Span:
+    """The range that compiled formulas give at each draw, widened by its rounding."""
+    columns = np.broadcast_arrays(*(end for span in arguments for end in span))
+    ends = np.ascontiguousarray(np.stack(columns, axis=-1), dtype=np.float64)
+    found = np.empty((*ends.shape[:-1], 2))
+    each = ctypes.CFUNCTYPE(ctypes.c_double, *[ctypes.c_int64] * 5)(_each.address)
+    address = _compiled(function, len(arguments))
+    each(address, ends.ctypes.data, ends.shape[-1], found.ctypes.data, found.size // 2)
+    low, high = found[..., 0], found[..., 1]
+    if function.name not in OPERATORS and function.shape in (Shape.WAVE, Shape.OTHER):
+        low, high = low - _CANCELLING, high + _CANCELLING
+    return rounded(low, high) if function.rounds else Span(low, high)
 
 
-def _function(name: str, first: Span, *others: Span) -> Span:
-    def at(*points: Floats) -> Floats:
-        named = {f"x{place}": point for place, point in enumerate(points)}
-        return to_floats(Call(name, tuple(map(Variable, named))), named)
-
-    match name:
-        case "abs":
-            return first.absolute()
-        case "min" | "max" | "floor" | "ceil":
-            return Span(*(at(*ends) for ends in zip(first, *others, strict=True)))
-        case "exp" | "log" | "sqrt" | "atan" | "sinh" | "tanh":
-            return rounded(at(first.low), at(first.high))
-        case "cosh":
-            return rounded(*map(at, first.absolute()))
-        case "sin" | "cos":
-            return Span.around(at(first.low), first.high - first.low + _ROUNDING)
-        case "kl":
-            (second,) = others
-            low, high = _by_corners(at, first, second)
-            may_agree = (first.low <= second.high) & (second.low <= first.high)
-            return Span(np.where(may_agree, 0 * low, low - 8 * _ROUNDING), high + 8 * _ROUNDING)
-    return Span.of(arb.nan())
+@cache
+def _compiled(function: Function, count: int) -> int:
+    """One operation at a time, so that all formulas share the code."""
+    names, sign = function.parameters[:count], function.name
+    parts = tuple(map(Variable, names))
+    node = Binary(sign, *parts) if sign in OPERATORS else Call(sign, parts)
+    return compile_formulas([node], names).address
 
 
-def _by_corners(operation: Callable[[Floats, Floats], Floats], left: Span, right: Span) -> Span:
-    corners = [operation(a, b) for a in left for b in right]
-    low, high = reduce(np.minimum, corners), reduce(np.maximum, corners)
-    # Of 0 and -0, NumPy may keep either.
-    negative = [np.signbit(corner) for corner in corners]
-    return rounded(
-        np.where(reduce(np.logical_or, negative), -abs(low), low),
-        np.where(reduce(np.logical_and, negative), high, abs(high)),
-    )
-
-
-def _holds_zero(span: Span) -> NDArray[np.bool_]:
-    return np.asarray((span.low <= 0) & (span.high >= 0))
-
-
-def _unless(undefined: NDArray[np.bool_], span: Span) -> Span:
-    return Span(np.where(undefined, np.nan, span.low), span.high)
+@native(int, int, int, int, int)
+def _each(formula: int, ranges: int, width: int, results: int, count: int) -> float:
+    for place in range(count):
+        values, found = floats_at(ranges + 8 * width * place), floats_at(results + 16 * place)
+        call(formula, (values, values, found))  # it reads no numbers
+        if not math.isfinite(found[1] - found[0]):  # a pole, which a later step might hide
+            found[0] = math.nan
+    return 0.0

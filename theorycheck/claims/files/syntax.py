@@ -16,10 +16,10 @@ from theorycheck.claims.relations import AlgebraicClaim, ChainClaim
 from theorycheck.claims.tails import TailClaim
 from theorycheck.claims.worst_case import WorstCaseClaim
 from theorycheck.formulas.calls import bind, known_call
+from theorycheck.formulas.functions import SIGNATURES
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.tree import (
     COMPARISONS,
-    FUNCTIONS,
     Call,
     Formula,
     Variable,
@@ -39,10 +39,10 @@ _RANDOM_CALLS = {**PARAMETERS, **dict.fromkeys(STATISTICS, ("X",)), "average": (
 def _with_random_parts(node: Formula) -> None:
     """A formula that may have laws and their moments in it."""
     for call in (part for part in walk(node) if isinstance(part, Call)):
-        if call.name in FUNCTIONS:
+        if call.name in SIGNATURES:
             checked(map_children(call, lambda _: Variable("x")))
         else:
-            known_call(call, "law or function", [*_RANDOM_CALLS, *FUNCTIONS])
+            known_call(call, "law or function", [*_RANDOM_CALLS, *SIGNATURES])
             bind(call, _RANDOM_CALLS[call.name])
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from theorycheck.formulas.functions import FUNCTIONS
 from theorycheck.formulas.pasted.doubts import Attempt
 from theorycheck.formulas.pasted.symbols import spelling_key
 from theorycheck.formulas.pasted.tokens import Token
@@ -63,7 +64,8 @@ def _is_factor(name: str, inside: Formula, attempt: Attempt) -> bool:
     """Whether a name before a bracket is surely a number, and not a function or a count."""
     stem, _, marks = name.partition("_")
     letter, is_plain = spelling_key(stem), not marks or marks.isdigit()
-    if _USUALLY_FUNCTIONS.fullmatch(letter) or isinstance(inside, Variable | Number | Items):
+    is_function = name in FUNCTIONS or _USUALLY_FUNCTIONS.fullmatch(letter)
+    if is_function or isinstance(inside, Variable | Number | Items):
         return False
     if name in variables(inside):
         return True

@@ -6,13 +6,13 @@ from fractions import Fraction
 
 from theorycheck.core.errors import InputError
 from theorycheck.formulas import limits
+from theorycheck.formulas.functions import SIGNATURES
 from theorycheck.formulas.pasted.adjacency import side_by_side
 from theorycheck.formulas.pasted.names import Tokens, refuse_hidden_index
 from theorycheck.formulas.pasted.symbols import LETTER_COMMANDS, MOMENTS
 from theorycheck.formulas.pasted.tokens import BRACKETS, FENCES, Token
 from theorycheck.formulas.printing import ATOM, SUM, precedence, text_of
 from theorycheck.formulas.tree import (
-    FUNCTIONS,
     Binary,
     Call,
     Constant,
@@ -421,14 +421,14 @@ class Reader:
         if tokens.at(*BRACKETS):
             opener = tokens.peek().text
             call = self._binding(self._arguments(name, tokens.pop()))
-            is_open = len(FUNCTIONS.get(name, ())) == len(call.arguments) == 1 and (
+            is_open = len(SIGNATURES.get(name, ())) == len(call.arguments) == 1 and (
                 opener == "{" or precedence(call.arguments[0]) != ATOM
             )
             if is_open and tokens.at("^") and second_way(_POWER_INSIDE):
                 tokens.pop()
                 return Call(name, (Binary("^", call.arguments[0], self._exponent()),))
             return call
-        if len(FUNCTIONS.get(name, ())) != 1:
+        if len(SIGNATURES.get(name, ())) != 1:
             raise tokens.unexpected(f"put the arguments of {name} in brackets after it")
         operand = self._signed() if name == "exp" else self._unbracketed()
         if name == "sqrt" and isinstance(operand, Binary) and operand.operator == "^":
@@ -452,7 +452,7 @@ class Reader:
                 keywords.append((keyword, self._sum()))
             elif keywords:
                 raise tokens.unexpected("name it, as the argument before it is named")
-            elif name not in FUNCTIONS and tokens.take("["):
+            elif name not in SIGNATURES and tokens.take("["):
                 arguments.append(Items(tuple(self._inside("]"))))
             else:
                 arguments.append(self._over() if _is_tex_group(opener) else self._sum())

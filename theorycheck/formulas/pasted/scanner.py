@@ -44,7 +44,7 @@ _COMMAND = re.compile(r"\\middle\||\\[a-zA-Z]+|\\.|\.\.+|\*\*|[<>=!]=|.", re.DOT
 _RUN_IN = re.compile("(log|ln|exp|sqrt)")
 _COMMANDS = [
     *(spelling for spelling in (*SIGNS, *ACCENTS) if spelling.startswith("\\")),
-    *(f"\\{name}" for name in (*symbols.LETTER_COMMANDS, *FUNCTION_WORDS)),
+    *(f"\\{name}" for name in (*symbols.LETTER_COMMANDS, *symbols.FUNCTION_COMMANDS)),
 ]
 
 
@@ -274,8 +274,8 @@ class _Scanner:
             return Token("accent", text)
         if text[1:] in symbols.LETTER_COMMANDS:
             return Token("name", text[1:])
-        if text[1:] in FUNCTION_WORDS:
-            return Token("function", FUNCTION_WORDS[text[1:]])
+        if text[1:] in symbols.FUNCTION_COMMANDS:
+            return Token("function", symbols.FUNCTION_COMMANDS[text[1:]])
         raise self._meaningless(text)
 
     def _meaningless(self, text: str) -> InputError:

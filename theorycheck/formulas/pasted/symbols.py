@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 
-from theorycheck.formulas.tree import FUNCTIONS
+from theorycheck.formulas.functions import FUNCTIONS
 
 _GREEK_NAMES = (
     "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
@@ -24,12 +24,12 @@ LETTER_COMMANDS = frozenset(
 _TWO_LETTERS = tuple(name for name in GREEK.values() if len(name) == 2)
 
 FUNCTION_WORDS: Mapping[str, str] = {
-    **{name: name for name in FUNCTIONS},
-    "ln": "log",
-    "arctan": "atan",
-    "KL": "kl",
+    **{word: name for name, function in FUNCTIONS.items() for word in function.words},
+    "sum": "sum",
+    "diff": "diff",
     "Var": r"\Var",
 }
+FUNCTION_COMMANDS: Mapping[str, str] = {**{name: name for name in FUNCTIONS}, **FUNCTION_WORDS}
 
 MOMENTS: Mapping[str, str] = {r"\E": "mean", r"\Var": "variance"}
 """Operators that need no brackets, by the spelling that the reader knows them by."""

@@ -4,10 +4,15 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
 
+from theorycheck.formulas.functions import FUNCTIONS
+
 Kind = Literal["number", "name", "function", "accent", "sign", "end"]
 
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}"}
-FENCES = {r"\lvert": (r"\rvert", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
+FENCES = {
+    left.replace("|", r"\lvert"): (right.replace("|", r"\rvert"), name)
+    for name, (left, right) in ((name, [*f.fences]) for name, f in FUNCTIONS.items() if f.fences)
+}
 OPENERS = frozenset({*BRACKETS, *FENCES})
 CLOSERS = frozenset({*BRACKETS.values(), *(closer for closer, _ in FENCES.values())})
 RELATIONS = ("<=", ">=", "==", "!=", "<", ">", "=", r"\in")
