@@ -17,15 +17,15 @@ if TYPE_CHECKING:
     from theorycheck.api.run import run
     from theorycheck.api.simulate import simulate
     from theorycheck.claims.claim import Paper
-    from theorycheck.claims.growth import GrowthClaim, SharpClaim
-    from theorycheck.claims.klinf_bounds import KlInfClaim
-    from theorycheck.claims.klinf_formulas import ClosedFormClaim
-    from theorycheck.claims.moments import MomentClaim
-    from theorycheck.claims.regret import RegretClaim
-    from theorycheck.claims.relations import ChainClaim, RelationClaim
-    from theorycheck.claims.tails import TailClaim
-    from theorycheck.claims.unchecked import UncheckedClaim
-    from theorycheck.claims.worst_case import WorstCaseClaim
+    from theorycheck.claims.kinds.growth import GrowthClaim, SharpClaim
+    from theorycheck.claims.kinds.klinf import KlInfClaim
+    from theorycheck.claims.kinds.klinf_formula import ClosedFormClaim
+    from theorycheck.claims.kinds.moment import MomentClaim
+    from theorycheck.claims.kinds.regret import RegretClaim
+    from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+    from theorycheck.claims.kinds.tail import TailClaim
+    from theorycheck.claims.kinds.unchecked import UncheckedClaim
+    from theorycheck.claims.kinds.worst_case import WorstCaseClaim
 
 __all__ = [
     "ChainClaim",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from theorycheck import WorstCaseClaim
-from theorycheck.claims import simulating
+from theorycheck.claims import simulations
 from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.formulas.parser import parse_term
 from theorycheck.laws.classes import read_class
@@ -13,7 +13,7 @@ UCB1 = {"id": "a", "policy": "ucb1", "regret": "8*log(n)/gap + (1 + pi^2/3)*gap"
 
 @pytest.fixture(autouse=True)
 def short_search(monkeypatch):
-    monkeypatch.setattr("theorycheck.claims.worst_case._QUICK_TRIES", 16)
+    monkeypatch.setattr("theorycheck.claims.kinds.worst_case._QUICK_TRIES", 16)
 
 
 def candidates(**keys):
@@ -32,13 +32,13 @@ def test_the_search_finds_normal_arms_too_wide_for_ucb1():
 
 
 def test_a_true_bound_survives_and_is_judged_on_fresh_seeds(monkeypatch):
-    seeds, simulate = {}, simulating.plan
+    seeds, simulate = {}, simulations.plan
 
     def spy(arms, policy, horizon, runs, seed):
         seeds.setdefault(tuple(map(str, arms)), []).append(seed)
         return simulate(arms, policy, horizon, runs, seed)
 
-    monkeypatch.setattr(simulating, "plan", spy)
+    monkeypatch.setattr(simulations, "plan", spy)
     # With as many runs as the search plays, only the seed tells the two apart.
     claim = WorstCaseClaim(**UCB1, laws=["bernoulli(p)"], ranges={"p": [0.01, 0.99]}, runs=16)
     outcome = claim.check(Context())

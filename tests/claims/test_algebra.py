@@ -2,11 +2,11 @@ import pytest
 
 import theorycheck
 from theorycheck import InputError
-from theorycheck.claims.conjunctions import AllOfClaim
+from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.context import Context
-from theorycheck.claims.growth import GrowthClaim, SharpClaim
-from theorycheck.claims.moments import MomentClaim
-from theorycheck.claims.relations import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.growth import GrowthClaim, SharpClaim
+from theorycheck.claims.kinds.moment import MomentClaim
+from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
 
 TRUE = RelationClaim(id="true", relation="x^2 >= 0")
 FALSE = RelationClaim(id="false", relation="x^2 > 0")

@@ -6,10 +6,10 @@ import pytest
 from theorycheck.claims.claim import Paper
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import undecided
-from theorycheck.claims.processes import check_in_processes
-from theorycheck.claims.regret import RegretClaim
-from theorycheck.claims.relations import RelationClaim
-from theorycheck.claims.runner import run_papers
+from theorycheck.running.processes import check_in_processes
+from theorycheck.claims.kinds.regret import RegretClaim
+from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.running.runner import run_papers
 
 
 @dataclass(frozen=True, kw_only=True)

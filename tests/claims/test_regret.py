@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from theorycheck.claims.comparisons import ComparisonClaim, LowerBoundClaim
+from theorycheck.claims.kinds.comparison import ComparisonClaim, LowerBoundClaim
 from theorycheck.claims.context import Context
-from theorycheck.claims.perturbation import PerturbationClaim
-from theorycheck.claims.regret import Instance, RegretClaim
+from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
+from theorycheck.claims.kinds.regret import Instance, RegretClaim
 from theorycheck.engines.exact import exact_regret
 from theorycheck.papers import BUILT_IN
 from theorycheck.policies.reading import read_policy

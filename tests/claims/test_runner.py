@@ -5,9 +5,9 @@ import pytest
 
 from theorycheck.claims.claim import Paper
 from theorycheck.claims.context import Context
-from theorycheck.claims.relations import RelationClaim
-from theorycheck.claims.runner import run_papers
-from theorycheck.claims.storage import load_results, save_results
+from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.running.runner import run_papers
+from theorycheck.running.storage import load_results, save_results
 from theorycheck.papers import BUILT_IN
 
 LAPLACE = "lattimore2017/table-2/laplace"

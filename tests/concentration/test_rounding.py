@@ -5,8 +5,8 @@ import pytest
 from flint import arb, ctx
 
 from theorycheck.claims.context import Context
-from theorycheck.claims.samples import SampleClaim
-from theorycheck.claims.tails import TailClaim
+from theorycheck.claims.kinds.sample import SampleClaim
+from theorycheck.claims.kinds.tail import TailClaim
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.reading import formula
 from theorycheck.numerics.spans import Span, span_of

@@ -6,9 +6,9 @@ import sympy
 
 from theorycheck import InputError, Verdict
 from theorycheck.claims.context import Context
-from theorycheck.claims.klinf_bounds import KlInfClaim
-from theorycheck.claims.klinf_evidence import Chart
-from theorycheck.claims.klinf_formulas import SomeConstantClaim
+from theorycheck.claims.kinds.klinf import KlInfClaim
+from theorycheck.claims.kinds._klinf_evidence import Chart
+from theorycheck.claims.kinds.klinf_formula import SomeConstantClaim
 from theorycheck.divergence.perturbations import with_outlier, with_tilt
 from theorycheck.laws.reading import read_law
 from theorycheck.papers.lattimore2017 import table_1

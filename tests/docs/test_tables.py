@@ -14,7 +14,7 @@ from theorycheck.advice.findings import Findings
 from theorycheck.api.simulate import Simulation
 from theorycheck.claims.files.kinds import KINDS
 from theorycheck.claims.files.values import keys_of
-from theorycheck.claims.results import Results
+from theorycheck.running.results import Results
 from theorycheck.formulas.pasted.rewriting import plain_text
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import theorycheck
 from theorycheck.claims.files.loading import load_paper
-from theorycheck.claims.storage import load_results
+from theorycheck.running.storage import load_results
 from theorycheck.engines.player import Player
 
 FOLDERS = sorted(Path(__file__).parent.glob("[0-9]*"))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from theorycheck.claims.storage import load_results
+from theorycheck.running.storage import load_results
 from theorycheck.papers import BUILT_IN
 from theorycheck.render.outline import Outline
 from theorycheck.render.summary import markdown_summary

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from theorycheck.claims.checking import check_claim
+from theorycheck.running.checking import check_claim
 from theorycheck.claims.context import Context
 from theorycheck.papers import BUILT_IN
 

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from theorycheck.claims.regret import RegretClaim
+from theorycheck.claims.kinds.regret import RegretClaim
 from theorycheck.laws.base import to_float
 from theorycheck.laws.reading import read_law
 from theorycheck.laws.sampling import sampler_of

@@ -3,7 +3,7 @@
 import pytest
 
 from theorycheck.claims.context import Context
-from theorycheck.claims.regret import RegretClaim
+from theorycheck.claims.kinds.regret import RegretClaim
 from theorycheck.formulas.reading import formula
 from theorycheck.laws.classes import read_class
 from theorycheck.policies.reading import read_policy

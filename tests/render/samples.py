@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from theorycheck.claims.evidence import Evidence, Table
-from theorycheck.claims.results import FORMAT, ClaimResult, MutantResult, PaperResult, Results
+from theorycheck.running.results import FORMAT, ClaimResult, MutantResult, PaperResult, Results
 from theorycheck.core.plots import Heatmap, Mark, Plot, Series
 from theorycheck.core.verdicts import Verdict
 

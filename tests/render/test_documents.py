@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 
 from tests.render.samples import SAMPLE, claim, results_of, with_text
 from theorycheck.claims.evidence import Evidence
-from theorycheck.claims.storage import save_results
+from theorycheck.running.storage import save_results
 from theorycheck.core.verdicts import Verdict
 from theorycheck.render.documents import write_documents
 from theorycheck.render.junit import junit_report

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from theorycheck.claims.comparisons import LeagueClaim
-from theorycheck.claims.conjunctions import AllOfClaim
+from theorycheck.claims.kinds.comparison import LeagueClaim
+from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.context import Context
-from theorycheck.claims.klinf_bounds import Construction, KlInfClaim
-from theorycheck.claims.klinf_formulas import ClosedFormClaim, SomeConstantClaim
-from theorycheck.claims.moments import MomentClaim
-from theorycheck.claims.perturbation import PerturbationClaim
-from theorycheck.claims.regret_floors import RegretFloorClaim
-from theorycheck.claims.relations import RelationClaim
-from theorycheck.claims.tails import TailClaim
-from theorycheck.claims.universal import UniversalConstantClaim
+from theorycheck.claims.kinds.klinf import Construction, KlInfClaim
+from theorycheck.claims.kinds.klinf_formula import ClosedFormClaim, SomeConstantClaim
+from theorycheck.claims.kinds.moment import MomentClaim
+from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
+from theorycheck.papers.lattimore2017.kinds.regret_floor import RegretFloorClaim
+from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.tail import TailClaim
+from theorycheck.papers.lattimore2017.kinds.universal_constant import UniversalConstantClaim
 from theorycheck.core.errors import InputError
 
 

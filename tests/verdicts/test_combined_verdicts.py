@@ -6,16 +6,16 @@ from itertools import product
 import pytest
 
 from theorycheck import InputError, Verdict
-from theorycheck.claims.checking import check_claim
+from theorycheck.running.checking import check_claim
 from theorycheck.claims.claim import Claim, Paper
-from theorycheck.claims.conjunctions import AllOfClaim
+from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Evidence, Outcome
-from theorycheck.claims.growth import GrowthClaim, SharpClaim
-from theorycheck.claims.moments import MomentClaim
-from theorycheck.claims.regret import RegretClaim
-from theorycheck.claims.relations import ChainClaim, RelationClaim
-from theorycheck.claims.tails import TailClaim
+from theorycheck.claims.kinds.growth import GrowthClaim, SharpClaim
+from theorycheck.claims.kinds.moment import MomentClaim
+from theorycheck.claims.kinds.regret import RegretClaim
+from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.tail import TailClaim
 from theorycheck.prover.answers import Extreme
 
 WEAKEST_FIRST = ["refuted", "undecided", "supported", "proved"]
@@ -120,7 +120,7 @@ def test_a_constant_is_sharp_only_if_the_prover_pins_it(
             assert greatest == (end == "greatest")
             return replace(Extreme(Verdict.PROVED, "", value=f"{sign}2"), **found)
 
-        monkeypatch.setattr("theorycheck.claims.growth.sharpest", sharpest)
+        monkeypatch.setattr("theorycheck.claims.kinds.growth.sharpest", sharpest)
         value = {end: f"{sign}({claimed})"}
         return outcome(SharpClaim, relation="x <= C", constant="C", timeout=1, **value).verdict
 

@@ -1,7 +1,7 @@
 import pytest
 
 from theorycheck.claims.context import Context
-from theorycheck.claims.klinf_bounds import KlInfClaim
+from theorycheck.claims.kinds.klinf import KlInfClaim
 
 
 @pytest.mark.parametrize(

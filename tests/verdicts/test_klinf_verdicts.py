@@ -8,7 +8,7 @@ import pytest
 import sympy
 from flint import arb
 
-from theorycheck.claims.klinf_cases import Case, holds_exactly
+from theorycheck.claims.kinds._klinf_cases import Case, holds_exactly
 from theorycheck.divergence.result import KlInf
 from theorycheck.formulas.reading import formula, relations
 from theorycheck.laws.classes import read_class

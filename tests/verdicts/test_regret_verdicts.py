@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from flint import arb
 
-from theorycheck.claims.regret_verdict import judge
+from theorycheck.claims.kinds._regret_verdict import judge
 from theorycheck.engines.simulation import Runs
 from theorycheck.formulas.reading import formula
 from theorycheck.numerics.confidence import lower_limit

@@ -7,8 +7,8 @@ from dataclasses import replace
 from theorycheck.advice.findings import Bound
 from theorycheck.advice.tuning import ARGUMENTS
 from theorycheck.claims.claim import REPAIRED, Paper
-from theorycheck.claims.regret import RegretClaim
-from theorycheck.claims.worst_case import WorstCaseClaim
+from theorycheck.claims.kinds.regret import RegretClaim
+from theorycheck.claims.kinds.worst_case import WorstCaseClaim
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.laws.base import to_float

@@ -7,7 +7,7 @@ from theorycheck.advice.findings import Findings
 from theorycheck.api.law import LawSummary
 from theorycheck.api.simulate import Simulation, regret_plot
 from theorycheck.claims.evidence import Cell
-from theorycheck.claims.results import ClaimResult, Results
+from theorycheck.running.results import ClaimResult, Results
 from theorycheck.core.display import Block
 from theorycheck.core.verdicts import Verdict
 from theorycheck.divergence.result import KlInf

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from theorycheck.claims.storage import load_results
+from theorycheck.running.storage import load_results
 from theorycheck.core.files import StrPath, writable_folder
 from theorycheck.render.documents import write_documents
 

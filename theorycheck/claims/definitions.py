@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from itertools import islice
 
-from theorycheck.claims.files.faults import under
+from theorycheck.claims.faults import under
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas import limits
 from theorycheck.formulas.parser import parse_chain, parse_term

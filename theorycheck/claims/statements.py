@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
-from theorycheck.claims.files.faults import FaultError
+from theorycheck.claims.faults import FaultError
 from theorycheck.core.errors import shorten
 from theorycheck.formulas.scopes import Part, Role, Scope
 from theorycheck.formulas.tree import Call, Relation, Variable

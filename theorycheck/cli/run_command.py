@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import theorycheck
 
 if TYPE_CHECKING:
-    from theorycheck.claims.results import Results
+    from theorycheck.running.results import Results
 
 SUMMARY = "check the claims of papers, and write the report"
 EXAMPLE = "theorycheck run lattimore2017 --only 'table-2/*' --out reports/latest"

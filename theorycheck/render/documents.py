@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from theorycheck.claims.results import Results
+from theorycheck.running.results import Results
 from theorycheck.core.files import writable_folder, write_atomically
 from theorycheck.render.junit import junit_report
 from theorycheck.render.latex import latex_table

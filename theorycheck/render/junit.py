@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from theorycheck.claims.results import ClaimResult
+from theorycheck.running.results import ClaimResult
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.prose import one_line
 from theorycheck.render.outline import Outline

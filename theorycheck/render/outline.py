@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from theorycheck.claims.claim import FINDINGS, REMARK, REPAIRED, Finding
 from theorycheck.claims.evidence import Evidence
-from theorycheck.claims.results import ClaimResult, PaperResult, Results
+from theorycheck.running.results import ClaimResult, PaperResult, Results
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.prose import one_line
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from theorycheck.claims.results import ClaimResult
+from theorycheck.running.results import ClaimResult
 from theorycheck.core.verdicts import Verdict
 from theorycheck.render.markdown import code, prose, table, words
 from theorycheck.render.outline import MARKS, MEANINGS, Cause, Chapter, Outline, repair_word

@@ -6,11 +6,11 @@ from typing import Any
 
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.definitions import Definitions
-from theorycheck.claims.files.faults import FaultError, under
+from theorycheck.claims.faults import FaultError, under
 from theorycheck.claims.files.kinds import FIGURES_OF, field_values
 from theorycheck.claims.files.syntax import FORMULA_FIELDS, check_syntax, texts_in
 from theorycheck.claims.files.values import keys_of
-from theorycheck.claims.relations import AlgebraicClaim
+from theorycheck.claims.kinds._algebra import AlgebraicClaim
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.formulas.parser import parse_term
 from theorycheck.formulas.pasted.rewriting import Pasting, names_in, plain_text

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from theorycheck.claims.definitions import Definitions
-from theorycheck.claims.files.faults import FaultError, KeyPath, under
-from theorycheck.claims.klinf_bounds import KlInfClaim
-from theorycheck.claims.klinf_formulas import PARAMETERS, ClosedFormClaim
-from theorycheck.claims.regret import Instance, RegretClaim
-from theorycheck.claims.relations import ChainClaim
-from theorycheck.claims.tails import TailClaim
-from theorycheck.claims.worst_case import MOST_ARMS, RESERVED, WorstCaseClaim
+from theorycheck.claims.faults import FaultError, KeyPath, under
+from theorycheck.claims.kinds.klinf import KlInfClaim
+from theorycheck.claims.kinds.klinf_formula import PARAMETERS, ClosedFormClaim
+from theorycheck.claims.kinds.regret import Instance, RegretClaim
+from theorycheck.claims.kinds._algebra import ChainClaim
+from theorycheck.claims.kinds.tail import TailClaim
+from theorycheck.claims.kinds.worst_case import MOST_ARMS, RESERVED, WorstCaseClaim
 from theorycheck.concentration.bounds import DRAW, in_figures, read_estimator, read_side
 from theorycheck.concentration.families import ranged_family
 from theorycheck.concentration.settings import Entry, read_ranges, read_settings

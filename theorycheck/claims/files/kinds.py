@@ -6,17 +6,17 @@ from difflib import SequenceMatcher, get_close_matches
 from typing import Any
 
 from theorycheck.claims.claim import Claim
-from theorycheck.claims.files.faults import FaultError, under
+from theorycheck.claims.faults import FaultError, under
 from theorycheck.claims.files.values import key_of, keys_of, keyword, record_values, require_keys
-from theorycheck.claims.growth import GrowthClaim, SharpClaim
-from theorycheck.claims.klinf_bounds import KlInfClaim
-from theorycheck.claims.klinf_formulas import KLINF_FIGURES, ClosedFormClaim
-from theorycheck.claims.moments import MomentClaim
-from theorycheck.claims.regret import RegretClaim
-from theorycheck.claims.relations import AlgebraicClaim, ChainClaim, RelationClaim
-from theorycheck.claims.tails import TailClaim
-from theorycheck.claims.unchecked import UncheckedClaim
-from theorycheck.claims.worst_case import WorstCaseClaim
+from theorycheck.claims.kinds.growth import GrowthClaim, SharpClaim
+from theorycheck.claims.kinds.klinf import KlInfClaim
+from theorycheck.claims.kinds.klinf_formula import KLINF_FIGURES, ClosedFormClaim
+from theorycheck.claims.kinds.moment import MomentClaim
+from theorycheck.claims.kinds.regret import RegretClaim
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, ChainClaim, RelationClaim
+from theorycheck.claims.kinds.tail import TailClaim
+from theorycheck.claims.kinds.unchecked import UncheckedClaim
+from theorycheck.claims.kinds.worst_case import WorstCaseClaim
 from theorycheck.concentration.populations import FIGURES
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.laws.expectations import STATISTICS

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from theorycheck.claims.claim import Claim, Paper
-from theorycheck.claims.files.faults import FaultError, KeyPath
+from theorycheck.claims.faults import FaultError, KeyPath
 from theorycheck.claims.files.kinds import KINDS
 from theorycheck.claims.files.values import key_of
 from theorycheck.core.errors import InputError, suggest

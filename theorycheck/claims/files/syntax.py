@@ -7,14 +7,14 @@ from typing import Any
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.files import consistency
-from theorycheck.claims.files.faults import FaultError, KeyPath, under
-from theorycheck.claims.klinf_bounds import KlInfClaim
-from theorycheck.claims.klinf_formulas import ClosedFormClaim
-from theorycheck.claims.moments import MomentClaim
-from theorycheck.claims.regret import RegretClaim
-from theorycheck.claims.relations import AlgebraicClaim, ChainClaim
-from theorycheck.claims.tails import TailClaim
-from theorycheck.claims.worst_case import WorstCaseClaim
+from theorycheck.claims.faults import FaultError, KeyPath, under
+from theorycheck.claims.kinds.klinf import KlInfClaim
+from theorycheck.claims.kinds.klinf_formula import ClosedFormClaim
+from theorycheck.claims.kinds.moment import MomentClaim
+from theorycheck.claims.kinds.regret import RegretClaim
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, ChainClaim
+from theorycheck.claims.kinds.tail import TailClaim
+from theorycheck.claims.kinds.worst_case import WorstCaseClaim
 from theorycheck.formulas.calls import bind, known_call
 from theorycheck.formulas.functions import SIGNATURES
 from theorycheck.formulas.reading import checked

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from decimal import Decimal
 from typing import Any
 
-from theorycheck.claims.files.faults import FaultError, KeyPath
+from theorycheck.claims.faults import FaultError, KeyPath
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.text import decoded
 

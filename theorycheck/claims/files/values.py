@@ -9,7 +9,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
 
-from theorycheck.claims.files.faults import FaultError, under
+from theorycheck.claims.faults import FaultError, under
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.formulas.pasted.rewriting import refuse_lost_backslash

@@ -1,6 +1,6 @@
 """The algebra inside the proof of Theorem 2."""
 
-from theorycheck.claims.relations import ChainClaim, RelationClaim
+from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
 
 _WIDTH = {"W": "sqrt(f*log(t)/u)"}
 _ROUND = ["t >= 2", "u >= 1", "f > 0"]

@@ -1,6 +1,6 @@
 """Algorithm 4, and the algebra inside the proof of Theorem 5."""
 
-from theorycheck.claims.relations import ChainClaim, RelationClaim
+from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
 
 _blocks = RelationClaim(
     id="algorithm-4",

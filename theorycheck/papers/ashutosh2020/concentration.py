@@ -1,6 +1,6 @@
 """The concentration inequalities of Appendices B to D. The paper's u is the sample size n."""
 
-from theorycheck.claims.tails import TailClaim
+from theorycheck.claims.kinds.tail import TailClaim
 
 _LEVEL = "t^-4"
 

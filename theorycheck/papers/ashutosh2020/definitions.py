@@ -1,10 +1,10 @@
 """The classes and definitions, and what is said to be consistent."""
 
 from theorycheck.claims.claim import Claim
-from theorycheck.claims.conjunctions import AllOfClaim
-from theorycheck.claims.growth import GrowthClaim
-from theorycheck.claims.regret import Instance, RegretClaim
-from theorycheck.claims.relations import RelationClaim
+from theorycheck.claims.kinds.all_of import AllOfClaim
+from theorycheck.claims.kinds.growth import GrowthClaim
+from theorycheck.claims.kinds.regret import Instance, RegretClaim
+from theorycheck.claims.kinds._algebra import RelationClaim
 
 _POWER_OF_LOG = ["b >= 0", "c > 0"]
 _STEPS_ONLY = "These are the calculations behind {}. The inclusion itself is not checked."

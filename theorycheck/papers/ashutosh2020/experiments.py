@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from theorycheck.claims.comparisons import ComparisonClaim, LeagueClaim
+from theorycheck.claims.kinds.comparison import ComparisonClaim, LeagueClaim
 from theorycheck.claims.context import EFFORTS
-from theorycheck.claims.regret import Instance, RegretClaim
+from theorycheck.claims.kinds.regret import Instance, RegretClaim
 from theorycheck.papers.ashutosh2020.regret_bounds import SUBGAUSSIAN, THEOREM_3
 
 _FIRST_ARMS = ["normal(1.7, 1)", "normal(3.7, 3)"]

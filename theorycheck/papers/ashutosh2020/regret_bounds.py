@@ -6,7 +6,7 @@ its proof gives; where one is false, only a limit can show it.
 
 from dataclasses import replace
 
-from theorycheck.claims.regret import Instance, RegretClaim
+from theorycheck.claims.kinds.regret import Instance, RegretClaim
 
 _THRESHOLD_STATED = "The theorem says only that a threshold exists. We take that of its proof"
 

@@ -1,7 +1,7 @@
 """Lemmas 8 and 9, with the steps of their proofs."""
 
-from theorycheck.claims.growth import SharpClaim
-from theorycheck.claims.relations import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.growth import SharpClaim
+from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
 
 _F = {"f": "3 + (kappa - 3 + x)/(1 + x)^2"}
 

@@ -1,7 +1,7 @@
 """The index of Section 2 and its variant in Section 4, as functions of one arm's rewards."""
 
-from theorycheck.claims.relations import RelationClaim
-from theorycheck.claims.samples import SampleClaim
+from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.sample import SampleClaim
 
 _C = (
     "`c` is `C_1^2*L/(n*(1 - C_1*sqrt((kappa - 1)*L/n)))` with `L == log(C_2/delta)`, and `m` "

@@ -1,6 +1,6 @@
 """Table 2, equation (2) and Lemma 3: identities between moments."""
 
-from theorycheck.claims.moments import MomentClaim
+from theorycheck.claims.kinds.moment import MomentClaim
 
 # Each mutant of the table is too close for floating point to reject.
 _laplace = MomentClaim(

@@ -1,8 +1,8 @@
 """The remarks of section 4 on cost and on Bernoulli arms."""
 
-from theorycheck.claims.growth import GrowthClaim
-from theorycheck.claims.relations import RelationClaim
-from theorycheck.claims.unchecked import UncheckedClaim
+from theorycheck.claims.kinds.growth import GrowthClaim
+from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.unchecked import UncheckedClaim
 
 CLAIMS = [
     GrowthClaim(

@@ -1,10 +1,10 @@
 """Theorem 2, the steps of its proof, and a form of it that holds at every horizon."""
 
-from theorycheck.claims.growth import GrowthClaim
-from theorycheck.claims.regret import Instance, RegretClaim
-from theorycheck.claims.relations import ChainClaim, RelationClaim
-from theorycheck.claims.unchecked import UncheckedClaim
-from theorycheck.claims.universal import UniversalConstantClaim
+from theorycheck.claims.kinds.growth import GrowthClaim
+from theorycheck.claims.kinds.regret import Instance, RegretClaim
+from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.unchecked import UncheckedClaim
+from theorycheck.papers.lattimore2017.kinds.universal_constant import UniversalConstantClaim
 
 _LIGHT = Instance(["uniform(0, 2)", "uniform(-1, 1)"], "kurtosis_ucb(kappa=2)")
 _HEAVY = Instance(["student_t(6) + 1", "student_t(6)"], "kurtosis_ucb(kappa=6)", 4e6)

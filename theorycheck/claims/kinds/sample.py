@@ -13,7 +13,7 @@ from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome, undecided
-from theorycheck.claims.relations import at
+from theorycheck.claims.kinds._algebra import at
 from theorycheck.concentration.draws import draw, draw_atoms
 from theorycheck.concentration.populations import Population
 from theorycheck.concentration.settings import (

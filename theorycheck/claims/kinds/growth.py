@@ -7,8 +7,8 @@ from typing import Any
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome
-from theorycheck.claims.files.faults import FaultError, under
-from theorycheck.claims.relations import AlgebraicClaim
+from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.kinds._algebra import AlgebraicClaim
 from theorycheck.claims.statements import Statement
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.core.verdicts import Verdict

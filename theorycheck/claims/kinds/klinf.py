@@ -11,7 +11,7 @@ from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, undecided
-from theorycheck.claims.klinf_cases import (
+from theorycheck.claims.kinds._klinf_cases import (
     KLINF,
     STANDINGS,
     Case,
@@ -20,7 +20,7 @@ from theorycheck.claims.klinf_cases import (
     holds_exactly,
     shared_kl_inf,
 )
-from theorycheck.claims.klinf_evidence import Chart, refutation, survey, trusts_of
+from theorycheck.claims.kinds._klinf_evidence import Chart, refutation, survey, trusts_of
 from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
 from theorycheck.divergence.perturbations import with_outlier, with_tilt

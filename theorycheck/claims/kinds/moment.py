@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, trusted, undecided
-from theorycheck.claims.files.faults import FaultError, under
-from theorycheck.claims.relations import AlgebraicClaim, at, outcome_of
+from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, at, outcome_of
 from theorycheck.claims.statements import Statement, resolved
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.verdicts import Verdict

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome, trusted, undecided
-from theorycheck.claims.files.faults import FaultError
-from theorycheck.claims.relations import AlgebraicClaim, outcome_of
+from theorycheck.claims.faults import FaultError
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, outcome_of
 from theorycheck.claims.statements import Statement, resolved
 from theorycheck.core.errors import shorten
 from theorycheck.core.verdicts import Verdict

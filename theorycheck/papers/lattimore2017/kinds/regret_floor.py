@@ -9,7 +9,7 @@ from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table, undecided
-from theorycheck.claims.klinf_cases import figures_of
+from theorycheck.claims.kinds._klinf_cases import figures_of
 from theorycheck.core.verdicts import Verdict
 from theorycheck.divergence.infimum import RegretFloor, regret_floor
 from theorycheck.formulas.reading import checked

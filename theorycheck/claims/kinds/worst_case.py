@@ -15,10 +15,10 @@ import numpy as np
 from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, Table, undecided
-from theorycheck.claims.instance_spaces import Candidate, Space, class_space, ranged_space
-from theorycheck.claims.regret import Instance, RegretClaim
-from theorycheck.claims.regret_verdict import judge
-from theorycheck.claims.simulating import pressed
+from theorycheck.claims.kinds._instance_spaces import Candidate, Space, class_space, ranged_space
+from theorycheck.claims.kinds.regret import Instance, RegretClaim
+from theorycheck.claims.kinds._regret_verdict import judge
+from theorycheck.claims.simulations import pressed
 from theorycheck.concentration.settings import Entry, listed, read_ranges
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten

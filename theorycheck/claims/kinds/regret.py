@@ -8,8 +8,8 @@ from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import ERROR_RATE, Context, Effort
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
-from theorycheck.claims.regret_verdict import judge
-from theorycheck.claims.simulating import pressed, probed, simulated
+from theorycheck.claims.kinds._regret_verdict import judge
+from theorycheck.claims.simulations import pressed, probed, simulated
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, OutOfRangeError
 from theorycheck.core.verdicts import Verdict

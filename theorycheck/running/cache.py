@@ -13,8 +13,8 @@ from pathlib import Path
 
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.context import Context
-from theorycheck.claims.results import ClaimResult
-from theorycheck.claims.storage import from_json
+from theorycheck.running.results import ClaimResult
+from theorycheck.running.storage import from_json
 from theorycheck.core.errors import InputError
 from theorycheck.core.files import cache_folder, write_atomically
 from theorycheck.core.strict_json import plain

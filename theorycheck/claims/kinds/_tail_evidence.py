@@ -8,7 +8,7 @@ from flint import arb
 
 from theorycheck.claims.context import ERROR_RATE
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table, undecided
-from theorycheck.claims.relations import at
+from theorycheck.claims.kinds._algebra import at
 from theorycheck.concentration.bounds import DRAW, Case, Trial
 from theorycheck.concentration.survey import Survey
 from theorycheck.core.plots import Plot, Series

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, trusted
-from theorycheck.claims.regret_evidence import (
+from theorycheck.claims.kinds._regret_evidence import (
     bad_start_tables,
     instance_table,
     rare_event_table,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table
-from theorycheck.claims.klinf_cases import KLINF, NARROW, Case, Standing
+from theorycheck.claims.kinds._klinf_cases import KLINF, NARROW, Case, Standing
 from theorycheck.core.plots import Heatmap, Plot, Series
 from theorycheck.core.verdicts import Verdict
 from theorycheck.divergence.atoms import exact_text

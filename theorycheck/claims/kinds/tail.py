@@ -7,8 +7,8 @@ from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
-from theorycheck.claims.files.faults import FaultError, under
-from theorycheck.claims.tail_evidence import outcome_of_survey
+from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.kinds._tail_evidence import outcome_of_survey
 from theorycheck.concentration.bounds import (
     DRAW,
     Deviation,

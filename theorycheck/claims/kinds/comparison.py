@@ -9,8 +9,8 @@ from flint import arb
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table, trusted
-from theorycheck.claims.regret_evidence import regret_series
-from theorycheck.claims.simulating import probed, simulated
+from theorycheck.claims.kinds._regret_evidence import regret_series
+from theorycheck.claims.simulations import probed, simulated
 from theorycheck.core.plots import Plot, Series
 from theorycheck.core.verdicts import Verdict
 from theorycheck.divergence.infimum import regret_floor

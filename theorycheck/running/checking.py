@@ -6,7 +6,7 @@ from dataclasses import replace
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Outcome, undecided
-from theorycheck.claims.results import ClaimResult, MutantResult
+from theorycheck.running.results import ClaimResult, MutantResult
 from theorycheck.core.verdicts import Verdict
 
 

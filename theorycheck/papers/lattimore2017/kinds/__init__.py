@@ -1,0 +1,1 @@
+"""Kinds of claim that only this paper needs."""

@@ -1,0 +1,1 @@
+"""The runner, its processes and cache, and the results that it stores."""
