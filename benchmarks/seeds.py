@@ -8,9 +8,9 @@ After the first seed, only the claims that asked for random numbers are checked 
 import sys
 from unittest.mock import patch
 
-from theorycheck.running.checking import check_claim
 from theorycheck.claims.context import Context
 from theorycheck.papers import BUILT_IN
+from theorycheck.running.checking import check_claim
 
 
 def main(count=20):

@@ -17,12 +17,14 @@ if TYPE_CHECKING:
     from theorycheck.api.run import run
     from theorycheck.api.simulate import simulate
     from theorycheck.claims.claim import Paper
-    from theorycheck.claims.kinds.growth import GrowthClaim, SharpClaim
+    from theorycheck.claims.kinds.chain import ChainClaim
+    from theorycheck.claims.kinds.growth import GrowthClaim
     from theorycheck.claims.kinds.klinf import KlInfClaim
     from theorycheck.claims.kinds.klinf_formula import ClosedFormClaim
     from theorycheck.claims.kinds.moment import MomentClaim
     from theorycheck.claims.kinds.regret import RegretClaim
-    from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+    from theorycheck.claims.kinds.relation import RelationClaim
+    from theorycheck.claims.kinds.sharp import SharpClaim
     from theorycheck.claims.kinds.tail import TailClaim
     from theorycheck.claims.kinds.unchecked import UncheckedClaim
     from theorycheck.claims.kinds.worst_case import WorstCaseClaim
@@ -65,24 +67,19 @@ _HOMES = {
     "klinf": "api.klinf",
     "init": "api.init",
     "Paper": "claims.claim",
-    "RelationClaim": "claims.relations",
-    "ChainClaim": "claims.relations",
-    "GrowthClaim": "claims.growth",
-    "SharpClaim": "claims.growth",
-    "MomentClaim": "claims.moments",
-    "TailClaim": "claims.tails",
-    "KlInfClaim": "claims.klinf_bounds",
-    "ClosedFormClaim": "claims.klinf_formulas",
-    "RegretClaim": "claims.regret",
-    "WorstCaseClaim": "claims.worst_case",
-    "UncheckedClaim": "claims.unchecked",
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name.endswith("Claim"):
+        from theorycheck.claims.kinds import KINDS
+
+        for kind in KINDS.values():
+            if kind.__name__ == name:
+                return kind
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 import theorycheck
+from theorycheck.claims.kinds.relation import RelationClaim
 from theorycheck.running import cache, runner
-from theorycheck.claims.kinds._algebra import RelationClaim
 
 PAPER = """
     format = 1

@@ -2,11 +2,13 @@ import pytest
 
 import theorycheck
 from theorycheck import InputError
-from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.context import Context
-from theorycheck.claims.kinds.growth import GrowthClaim, SharpClaim
+from theorycheck.claims.kinds.all_of import AllOfClaim
+from theorycheck.claims.kinds.chain import ChainClaim
+from theorycheck.claims.kinds.growth import GrowthClaim
 from theorycheck.claims.kinds.moment import MomentClaim
-from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
+from theorycheck.claims.kinds.sharp import SharpClaim
 
 TRUE = RelationClaim(id="true", relation="x^2 >= 0")
 FALSE = RelationClaim(id="false", relation="x^2 > 0")

@@ -6,9 +6,9 @@ import pytest
 from theorycheck.claims.claim import Paper
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import undecided
-from theorycheck.running.processes import check_in_processes
 from theorycheck.claims.kinds.regret import RegretClaim
-from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
+from theorycheck.running.processes import check_in_processes
 from theorycheck.running.runner import run_papers
 
 

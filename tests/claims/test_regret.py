@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from theorycheck.claims.kinds.comparison import ComparisonClaim, LowerBoundClaim
 from theorycheck.claims.context import Context
-from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
-from theorycheck.claims.kinds.regret import Instance, RegretClaim
+from theorycheck.claims.kinds.comparison import ComparisonClaim
+from theorycheck.claims.kinds.regret import Experiment, RegretClaim
 from theorycheck.engines.exact import exact_regret
 from theorycheck.papers import BUILT_IN
+from theorycheck.papers.ashutosh2020.kinds.lower_bound import LowerBoundClaim
+from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
 
@@ -111,7 +112,7 @@ def test_an_instance_outside_the_hypotheses_refutes_nothing():
 def test_a_rare_event_refutes_only_where_the_bound_is_claimed():
     claim = replace(AUER, policy="r_ucb(f=max(1, log(t)))", regret="4*f*log(n)/gap + 4*gap")
     verdicts = [
-        check(claim, instances=[Instance(STARVED, runs=0)], **scope).verdict
+        check(claim, instances=[Experiment(STARVED, runs=0)], **scope).verdict
         for scope in ({"horizon": 1e6}, {"horizon": 1e8}, {"holds": "eventually"})
     ]
     assert verdicts == ["undecided", "refuted", "refuted"]
@@ -127,7 +128,7 @@ def test_a_rare_event_refutes_only_where_the_bound_is_claimed():
     ],
 )
 def test_a_limit_refutes_a_bound_only_if_its_thresholds_exist(thresholds, verdict):
-    instances = [Instance(["bernoulli(0.6)", "constant(0.5)"], runs=0)]
+    instances = [Experiment(["bernoulli(0.6)", "constant(0.5)"], runs=0)]
     scope = {"holds": "from-threshold", "thresholds": thresholds}
     assert check(policy="greedy", instances=instances, **scope).verdict == verdict
 

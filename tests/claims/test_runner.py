@@ -5,10 +5,10 @@ import pytest
 
 from theorycheck.claims.claim import Paper
 from theorycheck.claims.context import Context
-from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
+from theorycheck.papers import BUILT_IN
 from theorycheck.running.runner import run_papers
 from theorycheck.running.storage import load_results, save_results
-from theorycheck.papers import BUILT_IN
 
 LAPLACE = "lattimore2017/table-2/laplace"
 

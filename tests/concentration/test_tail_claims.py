@@ -8,8 +8,8 @@ from scipy import stats
 from theorycheck import InputError, run
 from theorycheck.claims.context import Context
 from theorycheck.claims.kinds.sample import SampleClaim
-from theorycheck.claims.kinds.tail_sum import TailSumClaim
 from theorycheck.claims.kinds.tail import TailClaim
+from theorycheck.claims.kinds.tail_sum import TailSumClaim
 from theorycheck.laws.classes import read_class
 from theorycheck.laws.reading import read_law
 

@@ -6,12 +6,12 @@ import sympy
 
 from theorycheck import InputError, Verdict
 from theorycheck.claims.context import Context
-from theorycheck.claims.kinds.klinf import KlInfClaim
 from theorycheck.claims.kinds._klinf_evidence import Chart
-from theorycheck.claims.kinds.klinf_formula import SomeConstantClaim
+from theorycheck.claims.kinds.klinf import KlInfClaim
 from theorycheck.divergence.perturbations import with_outlier, with_tilt
 from theorycheck.laws.reading import read_law
 from theorycheck.papers.lattimore2017 import table_1
+from theorycheck.papers.lattimore2017.kinds.some_constant import SomeConstantClaim
 
 PINSKER = KlInfClaim(
     id="pinsker",

@@ -14,8 +14,8 @@ from theorycheck.advice.findings import Findings
 from theorycheck.api.simulate import Simulation
 from theorycheck.claims.files.kinds import KINDS
 from theorycheck.claims.files.values import keys_of
-from theorycheck.running.results import Results
 from theorycheck.formulas.pasted.rewriting import plain_text
+from theorycheck.running.results import Results
 
 
 def unmentioned(words, page):

@@ -9,8 +9,8 @@ import pytest
 
 import theorycheck
 from theorycheck.claims.files.loading import load_paper
-from theorycheck.running.storage import load_results
 from theorycheck.engines.player import Player
+from theorycheck.running.storage import load_results
 
 FOLDERS = sorted(Path(__file__).parent.glob("[0-9]*"))
 pytestmark = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)

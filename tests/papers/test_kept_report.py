@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from theorycheck.running.storage import load_results
 from theorycheck.papers import BUILT_IN
 from theorycheck.render.outline import Outline
 from theorycheck.render.summary import markdown_summary
+from theorycheck.running.storage import load_results
 
 ROOT = Path(__file__).parents[2]
 REPORTS = ROOT / "reports"

@@ -5,9 +5,9 @@ from functools import cache
 
 import pytest
 
-from theorycheck.running.checking import check_claim
 from theorycheck.claims.context import Context
 from theorycheck.papers import BUILT_IN
+from theorycheck.running.checking import check_claim
 
 SLOW = [
     "ashutosh2020/section-5/*",

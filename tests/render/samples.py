@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from theorycheck.claims.evidence import Evidence, Table
-from theorycheck.running.results import FORMAT, ClaimResult, MutantResult, PaperResult, Results
 from theorycheck.core.plots import Heatmap, Mark, Plot, Series
 from theorycheck.core.verdicts import Verdict
+from theorycheck.running.results import FORMAT, ClaimResult, MutantResult, PaperResult, Results
 
 ROUNDS = [10.0**k for k in range(1, 13)]
 CURVES = Plot(

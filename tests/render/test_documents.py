@@ -15,11 +15,11 @@ from markdown_it import MarkdownIt
 
 from tests.render.samples import SAMPLE, claim, results_of, with_text
 from theorycheck.claims.evidence import Evidence
-from theorycheck.running.storage import save_results
 from theorycheck.core.verdicts import Verdict
 from theorycheck.render.documents import write_documents
 from theorycheck.render.junit import junit_report
 from theorycheck.render.outline import Outline
+from theorycheck.running.storage import save_results
 
 
 class Page(HTMLParser):

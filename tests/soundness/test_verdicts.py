@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import pytest
 
-from theorycheck.claims.kinds.comparison import LeagueClaim
-from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.context import Context
+from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.kinds.klinf import Construction, KlInfClaim
-from theorycheck.claims.kinds.klinf_formula import ClosedFormClaim, SomeConstantClaim
+from theorycheck.claims.kinds.klinf_formula import ClosedFormClaim
 from theorycheck.claims.kinds.moment import MomentClaim
+from theorycheck.claims.kinds.relation import RelationClaim
+from theorycheck.claims.kinds.tail import TailClaim
+from theorycheck.core.errors import InputError
+from theorycheck.papers.ashutosh2020.kinds.league import LeagueClaim
 from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
 from theorycheck.papers.lattimore2017.kinds.regret_floor import RegretFloorClaim
-from theorycheck.claims.kinds._algebra import RelationClaim
-from theorycheck.claims.kinds.tail import TailClaim
+from theorycheck.papers.lattimore2017.kinds.some_constant import SomeConstantClaim
 from theorycheck.papers.lattimore2017.kinds.universal_constant import UniversalConstantClaim
-from theorycheck.core.errors import InputError
 
 
 def verdict(claim, **changes):

@@ -6,17 +6,19 @@ from itertools import product
 import pytest
 
 from theorycheck import InputError, Verdict
-from theorycheck.running.checking import check_claim
 from theorycheck.claims.claim import Claim, Paper
-from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Evidence, Outcome
-from theorycheck.claims.kinds.growth import GrowthClaim, SharpClaim
+from theorycheck.claims.kinds.all_of import AllOfClaim
+from theorycheck.claims.kinds.chain import ChainClaim
+from theorycheck.claims.kinds.growth import GrowthClaim
 from theorycheck.claims.kinds.moment import MomentClaim
 from theorycheck.claims.kinds.regret import RegretClaim
-from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
+from theorycheck.claims.kinds.sharp import SharpClaim
 from theorycheck.claims.kinds.tail import TailClaim
 from theorycheck.prover.answers import Extreme
+from theorycheck.running.checking import check_claim
 
 WEAKEST_FIRST = ["refuted", "undecided", "supported", "proved"]
 
@@ -28,7 +30,7 @@ class Scripted(Claim):
     lines: tuple = ("shared",)
 
     def check(self, context):
-        summary = f"{self.verdict}{' as a control' * context.is_control}"
+        summary = f"{self.verdict}{' as a control' * context.verdict_only}"
         return Outcome(Verdict(self.verdict), Evidence(summary))
 
     def formal(self):
@@ -120,7 +122,7 @@ def test_a_constant_is_sharp_only_if_the_prover_pins_it(
             assert greatest == (end == "greatest")
             return replace(Extreme(Verdict.PROVED, "", value=f"{sign}2"), **found)
 
-        monkeypatch.setattr("theorycheck.claims.kinds.growth.sharpest", sharpest)
+        monkeypatch.setattr("theorycheck.claims.kinds.sharp.sharpest", sharpest)
         value = {end: f"{sign}({claimed})"}
         return outcome(SharpClaim, relation="x <= C", constant="C", timeout=1, **value).verdict
 

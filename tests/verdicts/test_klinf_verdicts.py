@@ -8,7 +8,7 @@ import pytest
 import sympy
 from flint import arb
 
-from theorycheck.claims.kinds._klinf_cases import Case, holds_exactly
+from theorycheck.claims.kinds._klinf_cases import KlInfCase, holds_exactly
 from theorycheck.divergence.result import KlInf
 from theorycheck.formulas.reading import formula, relations
 from theorycheck.laws.classes import read_class
@@ -20,7 +20,7 @@ FIGURES = {"gap": sympy.Integer(2), "kurtosis": sympy.oo}
 
 def case(lower, upper, certified=True, law="bernoulli(0.5)", **built):
     found = KlInf(upper, lower, upper, certified, None, "")
-    return Case(read_law(law), read_class("bounded(0, 9)"), FIGURES, found, built)
+    return KlInfCase(read_law(law), read_class("bounded(0, 9)"), FIGURES, found, built)
 
 
 @pytest.mark.parametrize("ends", [(1, 1), (2, 2), (3, 3), (1, 2), (2, 3), (1, 3), (2.5, math.inf)])

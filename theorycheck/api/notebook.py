@@ -7,7 +7,6 @@ from theorycheck.advice.findings import Findings
 from theorycheck.api.law import LawSummary
 from theorycheck.api.simulate import Simulation, regret_plot
 from theorycheck.claims.evidence import Cell
-from theorycheck.running.results import ClaimResult, Results
 from theorycheck.core.display import Block
 from theorycheck.core.verdicts import Verdict
 from theorycheck.divergence.result import KlInf
@@ -23,6 +22,7 @@ from theorycheck.render.findings import findings_plot
 from theorycheck.render.outline import Outline, formal_lines, tells_witness
 from theorycheck.render.plots import image
 from theorycheck.render.summary import verdict_text
+from theorycheck.running.results import ClaimResult, Results
 
 _MOST_LINES = 12
 """Of a proof or a table of evidence. The result itself holds them all."""

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from theorycheck.running.storage import load_results
 from theorycheck.core.files import StrPath, writable_folder
 from theorycheck.render.documents import write_documents
+from theorycheck.running.storage import load_results
 
 
 def report(results: StrPath, *, out: StrPath | None = None) -> list[Path]:

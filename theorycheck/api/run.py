@@ -8,15 +8,15 @@ from pathlib import Path
 from theorycheck.api.report import report
 from theorycheck.claims.claim import Paper
 from theorycheck.claims.context import EFFORTS, Context, Effort
-from theorycheck.running.results import Results
-from theorycheck.running.runner import run_papers
-from theorycheck.running.storage import save_results
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.core.files import StrPath, writable_folder
 from theorycheck.core.machine import cores
 from theorycheck.core.progress import Progress, silent
 from theorycheck.papers import BUILT_IN, EXAMPLES
+from theorycheck.running.results import Results
+from theorycheck.running.runner import run_papers
+from theorycheck.running.storage import save_results
 
 
 def run(

@@ -9,8 +9,8 @@ from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Outcome
 from theorycheck.core.verdicts import Verdict
 
-Finding = Literal["counterexample", "gap", "erratum", "remark"]
-FINDINGS: tuple[Finding, ...] = get_args(Finding)
+FindingKind = Literal["counterexample", "gap", "erratum", "remark"]
+FINDINGS: tuple[FindingKind, ...] = get_args(FindingKind)
 """From gravest to slightest: a false statement, a false step in a proof, a slip of the pen, and a
 reading that is false but that the paper does not force, which is no error."""
 
@@ -33,7 +33,7 @@ class Claim(ABC):
     """The ids, within the same paper, of the claims that its proof uses."""
     expect: Literal["proved", "refuted", "supported", "undecided"] | None = None
     """Only compared with the verdict. By default, what a true claim of this kind gets."""
-    finding: Finding | None = None
+    finding: FindingKind | None = None
     matters: str = ""
     """For a claim thought false: one sentence on how much that matters."""
     cause: str = ""

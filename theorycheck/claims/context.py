@@ -21,7 +21,7 @@ class Context:
     effort: Effort = "quick"
     seed: int = 0
     progress: Progress = silent
-    is_control: bool = False
+    verdict_only: bool = False
     """Whether the claim is a mutant, of which only the verdict and its summary are kept."""
     _shared: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 

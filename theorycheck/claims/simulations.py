@@ -10,7 +10,7 @@ from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.probe.probing import Probe
 from theorycheck.regret.trial import Trial
 
-_PRESSED, _MOST_PRESSED_RUNS = 10, 10_000
+_MORE, _MOST_RUNS = 10, 10_000
 
 
 def simulated(context: Context, bandit: Bandit, policy: Policy, horizon: int, runs: int) -> Runs:
@@ -22,12 +22,12 @@ def simulated(context: Context, bandit: Bandit, policy: Policy, horizon: int, ru
     )
 
 
-def pressed(trial: Trial, context: Context) -> Trial:
+def with_more_runs(trial: Trial, context: Context) -> Trial:
     """With more runs, if the mean is above the bound but the confidence limit is not.
 
     The limit is valid at every number of runs at once, so the second look costs no error rate.
     """
-    runs = min(_PRESSED * len(trial.regret), _MOST_PRESSED_RUNS)
+    runs = min(_MORE * len(trial.regret), _MOST_RUNS)
     is_open = trial.scope != "eventually" and trial.refutation is None
     if not (is_open and trial.overshot and runs > len(trial.regret)):
         return trial

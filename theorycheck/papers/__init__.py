@@ -1,10 +1,23 @@
 """The claims of the built-in papers."""
 
+from collections.abc import Mapping
+from functools import cache
+from importlib import import_module
 from pathlib import Path
 
-from theorycheck.papers import ashutosh2020, lattimore2017
+from theorycheck.claims.claim import Paper
 
-BUILT_IN = {paper.id: paper for paper in (lattimore2017.PAPER, ashutosh2020.PAPER)}
+IDS = ("lattimore2017", "ashutosh2020")
+
+BUILT_IN: Mapping[str, Paper]
+"""Loaded on first use: rechecking one claim needs its kind, and not all the others."""
 
 EXAMPLES = {"auer2002": Path(__file__).with_name("auer2002.toml")}
 """Claim files that are run by name, and are not part of the default run."""
+
+
+@cache
+def __getattr__(name: str) -> Mapping[str, Paper]:
+    if name != "BUILT_IN":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return {paper: import_module(f"{__name__}.{paper}.paper").PAPER for paper in IDS}

@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from theorycheck.running.results import Results
 from theorycheck.core.files import writable_folder, write_atomically
 from theorycheck.render.junit import junit_report
 from theorycheck.render.latex import latex_table
 from theorycheck.render.outline import Outline
 from theorycheck.render.summary import markdown_summary
 from theorycheck.render.webpage import Drawing, html_report
+from theorycheck.running.results import Results
 
 _PLOTS = "plots"
 _LONGEST_NAME = 100

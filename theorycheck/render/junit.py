@@ -2,10 +2,10 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from theorycheck.running.results import ClaimResult
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.prose import one_line
 from theorycheck.render.outline import Outline
+from theorycheck.running.results import ClaimResult
 
 _COUNTS = {"tests": "testcase", "failures": "failure", "errors": "error", "skipped": "skipped"}
 

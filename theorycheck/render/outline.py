@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from urllib.parse import quote
 
-from theorycheck.claims.claim import FINDINGS, REMARK, REPAIRED, Finding
+from theorycheck.claims.claim import FINDINGS, REMARK, REPAIRED, FindingKind
 from theorycheck.claims.evidence import Evidence
-from theorycheck.running.results import ClaimResult, PaperResult, Results
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.prose import one_line
+from theorycheck.running.results import ClaimResult, PaperResult, Results
 
 MARKS = {
     Verdict.PROVED: "✓",
@@ -28,7 +28,7 @@ MEANINGS = {
     Verdict.UNDECIDED: "None of these, for the reason given.",
 }
 _NOTHING_FALSE = "Nothing was found to be false."
-_KINDS: dict[Finding, tuple[str, str]] = {
+_KINDS: dict[FindingKind, tuple[str, str]] = {
     "counterexample": ("counterexamples", "Statements that are false as they stand."),
     "gap": ("gaps", "False steps in a proof. What the proof sets out to show may still be true."),
     "erratum": ("errata", "Slips of the pen, which leave the argument whole."),
@@ -80,7 +80,7 @@ class Cause:
 
 @dataclass(frozen=True)
 class FindingGroup:
-    kind: Finding
+    kind: FindingKind
     plural: str
     meaning: str
     causes: Sequence[Cause]
@@ -178,7 +178,7 @@ class Outline:
         return Chapter(paper, _short_name(paper.source), f"paper:{number}", statements)
 
 
-def _kind(claim: ClaimResult) -> Finding:
+def _kind(claim: ClaimResult) -> FindingKind:
     return claim.finding or FINDINGS[0]
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from theorycheck.running.results import ClaimResult
 from theorycheck.core.verdicts import Verdict
 from theorycheck.render.markdown import code, prose, table, words
 from theorycheck.render.outline import MARKS, MEANINGS, Cause, Chapter, Outline, repair_word
+from theorycheck.running.results import ClaimResult
 
 
 def markdown_summary(outline: Outline) -> str:

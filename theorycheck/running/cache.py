@@ -13,12 +13,12 @@ from pathlib import Path
 
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.context import Context
-from theorycheck.running.results import ClaimResult
-from theorycheck.running.storage import from_json
 from theorycheck.core.errors import InputError
 from theorycheck.core.files import cache_folder, write_atomically
 from theorycheck.core.strict_json import plain
 from theorycheck.core.verdicts import Verdict
+from theorycheck.running.results import ClaimResult
+from theorycheck.running.storage import from_json
 
 _PACKAGE = Path(__file__).parents[1]
 _FORMAT = 1

@@ -6,8 +6,8 @@ from dataclasses import replace
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Outcome, undecided
-from theorycheck.running.results import ClaimResult, MutantResult
 from theorycheck.core.verdicts import Verdict
+from theorycheck.running.results import ClaimResult, MutantResult
 
 
 def check_claim(claim: Claim, paper: Paper, context: Context) -> ClaimResult:
@@ -51,7 +51,7 @@ def _check_with_control(claim: Claim, context: Context) -> tuple[Outcome, Mutant
     if not claim.mutant or outcome.verdict not in (Verdict.PROVED, Verdict.SUPPORTED):
         return outcome, None
     mutant = claim.mutated()
-    control = mutant.check(replace(context, is_control=True))
+    control = mutant.check(replace(context, verdict_only=True))
     added = [line for line in mutant.formal() if line not in claim.formal()]
     dropped = [f"without: {line}" for line in claim.formal() if line not in mutant.formal()]
     if control.verdict != Verdict.REFUTED:

@@ -6,11 +6,11 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import cache
 from itertools import groupby
 
-from theorycheck.running.checking import check_claim, crashed
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.context import Context, Effort
-from theorycheck.running.results import ClaimResult
 from theorycheck.core.workers import BrokenProcessPool, new_worker
+from theorycheck.running.checking import check_claim, crashed
+from theorycheck.running.results import ClaimResult
 
 Task = tuple[Claim, Paper]
 

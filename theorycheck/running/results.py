@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from theorycheck.claims.claim import Finding
+from theorycheck.claims.claim import FindingKind
 from theorycheck.claims.context import Effort
 from theorycheck.claims.evidence import Evidence
 from theorycheck.core.display import Displayed
@@ -36,7 +36,7 @@ class ClaimResult(Displayed):
     formal: Sequence[str]
     reading: str = ""
     argument: str = ""
-    finding: Finding | None = None
+    finding: FindingKind | None = None
     matters: str = ""
     depends_on: Sequence[str] = ()
     rests_on_refuted: Sequence[str] = ()

@@ -7,14 +7,14 @@ from fnmatch import fnmatchcase
 from functools import partial
 from importlib.metadata import version
 
-from theorycheck.running.cache import ResultCache
-from theorycheck.running.checking import check_claim
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.context import Context
-from theorycheck.running.processes import check_in_processes
-from theorycheck.running.results import FORMAT, ClaimResult, PaperResult, Results
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.core.verdicts import Verdict
+from theorycheck.running.cache import ResultCache
+from theorycheck.running.checking import check_claim
+from theorycheck.running.processes import check_in_processes
+from theorycheck.running.results import FORMAT, ClaimResult, PaperResult, Results
 
 _PACKAGES = ("theorycheck", "sympy", "z3-solver", "python-flint", "numpy", "scipy", "numba")
 _WORTH_PROCESSES = 30

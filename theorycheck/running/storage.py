@@ -9,10 +9,10 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
-from theorycheck.running.results import FORMAT, Results
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.files import write_atomically
 from theorycheck.core.strict_json import dumps
+from theorycheck.running.results import FORMAT, Results
 
 FILE_NAME = "results.json"
 _WRITE_AGAIN = "give a results.json that `theorycheck run --out DIR` wrote"

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.faults import FaultError, KeyPath, under
+from theorycheck.claims.kinds.chain import ChainClaim
 from theorycheck.claims.kinds.klinf import KlInfClaim
 from theorycheck.claims.kinds.klinf_formula import PARAMETERS, ClosedFormClaim
-from theorycheck.claims.kinds.regret import Instance, RegretClaim
-from theorycheck.claims.kinds._algebra import ChainClaim
+from theorycheck.claims.kinds.regret import Experiment, RegretClaim
 from theorycheck.claims.kinds.tail import TailClaim
 from theorycheck.claims.kinds.worst_case import MOST_ARMS, RESERVED, WorstCaseClaim
 from theorycheck.concentration.bounds import DRAW, in_figures, read_estimator, read_side
@@ -78,7 +78,7 @@ def check_regret(claim: RegretClaim) -> None:
     if not claim.instances:
         raise FaultError(("instances",), "it is empty", 'give [["bernoulli(0.5)", "constant(0)"]]')
     for place, listed in enumerate(claim.instances):
-        instance = listed if isinstance(listed, Instance) else Instance(listed)
+        instance = listed if isinstance(listed, Experiment) else Experiment(listed)
         with under("instances", place):
             tuned = claim.policy_from(instance.policy) if instance.policy else policy
             bandit = Bandit(text_of(Definitions(claim.where).term(arm)) for arm in instance.arms)

@@ -8,12 +8,15 @@ from typing import Any
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.faults import FaultError, under
 from theorycheck.claims.files.values import key_of, keys_of, keyword, record_values, require_keys
-from theorycheck.claims.kinds.growth import GrowthClaim, SharpClaim
+from theorycheck.claims.kinds._algebra import AlgebraicClaim
+from theorycheck.claims.kinds.chain import ChainClaim
+from theorycheck.claims.kinds.growth import GrowthClaim
 from theorycheck.claims.kinds.klinf import KlInfClaim
 from theorycheck.claims.kinds.klinf_formula import KLINF_FIGURES, ClosedFormClaim
 from theorycheck.claims.kinds.moment import MomentClaim
 from theorycheck.claims.kinds.regret import RegretClaim
-from theorycheck.claims.kinds._algebra import AlgebraicClaim, ChainClaim, RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
+from theorycheck.claims.kinds.sharp import SharpClaim
 from theorycheck.claims.kinds.tail import TailClaim
 from theorycheck.claims.kinds.unchecked import UncheckedClaim
 from theorycheck.claims.kinds.worst_case import WorstCaseClaim

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from theorycheck.claims.claim import Claim, Paper
-from theorycheck.claims.files.building import built, check_definitions
 from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.files.building import built, check_definitions
 from theorycheck.claims.files.kinds import KINDS, kind_of
 from theorycheck.claims.files.python_files import line_in_python, python_paper
 from theorycheck.claims.files.toml_text import cleaned, line_of, parsed

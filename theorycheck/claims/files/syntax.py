@@ -6,13 +6,14 @@ from typing import Any
 
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.definitions import Definitions
-from theorycheck.claims.files import consistency
 from theorycheck.claims.faults import FaultError, KeyPath, under
+from theorycheck.claims.files import consistency
+from theorycheck.claims.kinds._algebra import AlgebraicClaim
+from theorycheck.claims.kinds.chain import ChainClaim
 from theorycheck.claims.kinds.klinf import KlInfClaim
 from theorycheck.claims.kinds.klinf_formula import ClosedFormClaim
 from theorycheck.claims.kinds.moment import MomentClaim
 from theorycheck.claims.kinds.regret import RegretClaim
-from theorycheck.claims.kinds._algebra import AlgebraicClaim, ChainClaim
 from theorycheck.claims.kinds.tail import TailClaim
 from theorycheck.claims.kinds.worst_case import WorstCaseClaim
 from theorycheck.formulas.calls import bind, known_call

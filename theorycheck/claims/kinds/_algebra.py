@@ -1,17 +1,15 @@
-"""Claims that the prover decides: one relation, or a chain of steps."""
+"""What the kinds that the prover decides have in common."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from theorycheck.claims.claim import Claim
-from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
-from theorycheck.claims.evidence import Evidence, Outcome, trusted
+from theorycheck.claims.evidence import Evidence, Outcome
 from theorycheck.claims.statements import Statement, resolved
-from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.scopes import Scope
-from theorycheck.formulas.tree import COMPARISONS, Relation
+from theorycheck.formulas.tree import Relation
 from theorycheck.prover.deciding import Decision, decide
 
 
@@ -60,68 +58,6 @@ class AlgebraicClaim(Claim):
         hypotheses = [f"given {', '.join(f'`{text}`' for text in self.given)}"] * bool(self.given)
         whole = [f"for integer {', '.join(f'`{n}`' for n in self.integers)}"] * bool(self.integers)
         return [*hypotheses, *whole, *self.definitions.lines([*texts, *self.given])]
-
-
-@dataclass(frozen=True, kw_only=True)
-class RelationClaim(AlgebraicClaim):
-    relation: str
-
-    def check(self, context: Context) -> Outcome:
-        statement = self.statement()
-        return statement.listed_in(outcome_of(self.decide(statement.links, name_unused=True)))
-
-    def _claimed(self, definitions: Definitions) -> list[Relation]:
-        return definitions.relations(self.relation)
-
-    def formal(self) -> Sequence[str]:
-        return [f"`{self.relation}`", *self.setting(self.relation)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class ChainClaim(AlgebraicClaim):
-    """A displayed computation: a formula, then lines such as "<= 2*x", each against the last."""
-
-    steps: Sequence[str]
-
-    def check(self, context: Context) -> Outcome:
-        return self.statement().listed_in(self._step_by_step())
-
-    def _claimed(self, definitions: Definitions) -> list[Relation]:
-        return definitions.relations(*self._links())
-
-    def _step_by_step(self) -> Outcome:
-        lines, trusts, first_open = list[str](), list[Sequence[str]](), None
-        links = self._links()
-        for position, link in enumerate(links, 1):
-            decision = self.decide(self.definitions.relations(link))
-            lines += [f"Step {position}, `{link}`, is {decision.verdict}.", *decision.steps]
-            trusts.append(decision.trusts)
-            if decision.verdict == Verdict.REFUTED:
-                witness = decision.witness or {}
-                summary = f"Step {position} of {len(links)} is false{at(witness)}."
-                evidence = Evidence(summary, lines, witness, {"step": position})
-                return Outcome(Verdict.REFUTED, evidence, decision.trusts)
-            if decision.verdict == Verdict.UNDECIDED and first_open is None:
-                first_open = f"Step {position} is undecided: {decision.reason}"
-        if first_open:
-            return Outcome(Verdict.UNDECIDED, Evidence(first_open, lines))
-        summary = "Every step holds wherever the hypotheses do."
-        return Outcome(Verdict.PROVED, Evidence(summary, lines), trusted(*trusts))
-
-    def formal(self) -> Sequence[str]:
-        return [*(f"`{step}`" for step in self.steps), *self.setting(*self.steps)]
-
-    def _links(self) -> list[str]:
-        links, previous = [], self.steps[0] if self.steps else ""
-        for step in self.steps[1:]:
-            sign = next((sign for sign in COMPARISONS if step.lstrip().startswith(sign)), None)
-            if sign is None:
-                raise InputError(f"the step '{step}' has no comparison", "start it with <= or ==")
-            links.append(f"{previous} {step.strip()}")
-            previous = step.strip().removeprefix(sign).strip()
-        if not links:
-            raise InputError("a chain has no step", 'write steps = ["a*b", "<= (a^2 + b^2)/2"]')
-        return links
 
 
 def outcome_of(decision: Decision) -> Outcome:

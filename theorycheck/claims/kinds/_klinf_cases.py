@@ -54,7 +54,7 @@ def holds_exactly(link: Relation, figures: Mapping[str, sympy.Expr]) -> bool:
 
 
 @dataclass(frozen=True)
-class Case:
+class KlInfCase:
     law: Law
     law_class: LawClass
     figures: Mapping[str, sympy.Expr]

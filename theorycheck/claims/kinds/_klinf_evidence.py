@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table
-from theorycheck.claims.kinds._klinf_cases import KLINF, NARROW, Case, Standing
+from theorycheck.claims.kinds._klinf_cases import KLINF, NARROW, KlInfCase, Standing
 from theorycheck.core.plots import Heatmap, Plot, Series
 from theorycheck.core.verdicts import Verdict
 from theorycheck.divergence.atoms import exact_text
@@ -25,7 +25,7 @@ class Chart:
     x: str
     y: str = ""
 
-    def draw(self, cases: Sequence[Case], definitions: Definitions) -> Plot | Heatmap:
+    def draw(self, cases: Sequence[KlInfCase], definitions: Definitions) -> Plot | Heatmap:
         value, x = definitions.formula(self.value), definitions.formula(self.x)
         if self.y:
             y = definitions.formula(self.y)
@@ -33,7 +33,7 @@ class Chart:
             columns, rows = (sorted({cell[axis] for cell in cells}) for axis in (0, 1))
             values = [[cells.get((column, row)) for column in columns] for row in rows]
             return Heatmap(self.title, self.x, self.y, self.value, columns, rows, values, True)
-        curves = defaultdict[str, list[Case]](list)
+        curves = defaultdict[str, list[KlInfCase]](list)
         for case in cases:
             curves[f"{case.law.text} in {case.law_class.text}"].append(case)
         series = [
@@ -44,7 +44,7 @@ class Chart:
 
 
 def survey(
-    judged: Sequence[tuple[Case, Standing]], links: Sequence[Relation], bound: Relation
+    judged: Sequence[tuple[KlInfCase, Standing]], links: Sequence[Relation], bound: Relation
 ) -> Evidence:
     """The evidence if no case fails. The slack reported is that of `bound`."""
     cases = [case for case, _ in judged]
@@ -76,7 +76,7 @@ def survey(
     return Evidence(summary, figures=figures, tables=[table], blind_spot=blind_spot)
 
 
-def refutation(case: Case, link: Relation) -> Outcome:
+def refutation(case: KlInfCase, link: Relation) -> Outcome:
     found = case.found
     witness = {
         "law": case.law.text,
@@ -91,7 +91,7 @@ def refutation(case: Case, link: Relation) -> Outcome:
     return Outcome(Verdict.REFUTED, Evidence(summary, (), witness, figures), trusts_of([case]))
 
 
-def trusts_of(cases: Sequence[Case]) -> list[str]:
+def trusts_of(cases: Sequence[KlInfCase]) -> list[str]:
     trusts = ["Arb", "SymPy"]
     if not all(case.is_certain for case in cases):
         trusts.append("quadrature")
@@ -100,11 +100,11 @@ def trusts_of(cases: Sequence[Case]) -> list[str]:
     return trusts
 
 
-def _at(case: Case, axis: Formula) -> float:
+def _at(case: KlInfCase, axis: Formula) -> float:
     return to_float(to_sympy(axis, case.figures))
 
 
-def _slack(case: Case, link: Relation) -> float | None:
+def _slack(case: KlInfCase, link: Relation) -> float | None:
     """How many times the larger side of an inequality is the smaller."""
     sides = case.number(link.left), case.number(link.right)
     small, large = sides if link.operator[0] == "<" else sides[::-1]

@@ -1,4 +1,4 @@
-"""Claims about limits, growth rates and sharpest constants."""
+"""Claims about limits and growth rates."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,16 +7,14 @@ from typing import Any
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome
-from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.faults import FaultError
 from theorycheck.claims.kinds._algebra import AlgebraicClaim
 from theorycheck.claims.statements import Statement
 from theorycheck.core.errors import InputError, shorten, suggest
-from theorycheck.core.verdicts import Verdict
-from theorycheck.formulas.reading import checked, formula
 from theorycheck.formulas.scopes import Scope, names_of
 from theorycheck.formulas.tree import Relation, variables
-from theorycheck.prover.deciding import Decision, decide
-from theorycheck.prover.growth import eventually, limit, order, sharpest
+from theorycheck.prover.deciding import Decision
+from theorycheck.prover.growth import eventually, limit, order
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +40,7 @@ class GrowthClaim(AlgebraicClaim):
         else:
             kind = "o" if name == "little_o" else "O"
             found = order(link.left, kind, link.right, *setting, **options)
-        return statement.listed_in(_worded(found))
+        return statement.listed_in(as_worded(found))
 
     def statement(self) -> Statement:
         statement = super().statement()
@@ -54,7 +52,7 @@ class GrowthClaim(AlgebraicClaim):
         if (names := names_of(parts)) and self.variable not in names:
             cause = f"the claim has no {shorten(self.variable)} to grow"
             raise FaultError(("variable",), cause, suggest(self.variable, names))
-        return _apart_from(self.variable, statement)
+        return apart_from(self.variable, statement)
 
     def _claimed(self, definitions: Definitions) -> list[Relation]:
         name, text = self._question()
@@ -90,78 +88,11 @@ class GrowthClaim(AlgebraicClaim):
         return asked[0]
 
 
-@dataclass(frozen=True, kw_only=True)
-class SharpClaim(AlgebraicClaim):
-    """A value is the `least`, or the `greatest`, of a constant for which the relation holds."""
-
-    relation: str
-    constant: str
-    least: str = ""
-    greatest: str = ""
-
-    def check(self, context: Context) -> Outcome:
-        statement = self.statement()
-        return statement.listed_in(self._compared(statement))
-
-    def statement(self) -> Statement:
-        end, text = self._end()
-        with under(end):
-            checked(self.definitions.formula(text), allowed=())
-        return _apart_from(self.constant, super().statement())
-
-    def _claimed(self, definitions: Definitions) -> list[Relation]:
-        return definitions.relations(self.relation)
-
-    def _scope(self, definitions: Definitions) -> Scope:
-        return definitions.scope(own=[self.constant])
-
-    def _compared(self, statement: Statement) -> Outcome:
-        end, text = self._end()
-        found = sharpest(
-            statement.links,
-            self.constant,
-            statement.given,
-            greatest=end == "greatest",
-            integers=statement.integers,
-            timeout=self.timeout,
-        )
-        if found.verdict != Verdict.PROVED:
-            return _worded(found)
-        if found.value is None:
-            return _worded(replace(found, verdict=Verdict.UNDECIDED))
-        claimed, good = self.definitions.formula(text), formula(found.value)
-        beyond = "<" if end == "least" else ">"
-        bad = [Relation(claimed, f"{beyond}=", formula(found.fails_at))] if found.fails_at else []
-        wrong = [Relation(good, beyond, claimed), *bad]
-        if found.sharp:
-            wrong.append(Relation(good, "!=", claimed))
-
-        def holds(link: Relation) -> bool:
-            return decide(link, timeout=self.timeout).verdict == Verdict.PROVED
-
-        if any(map(holds, wrong)):
-            return _worded(replace(found, verdict=Verdict.REFUTED))
-        exact = found.sharp and holds(Relation(good, "==", claimed))
-        return _worded(found if exact else replace(found, verdict=Verdict.UNDECIDED))
-
-    def formal(self) -> Sequence[str]:
-        end, value = self._end()
-        return [
-            f"the {end} `{self.constant}` with `{self.relation}` is `{value}`",
-            *self.setting(self.relation, value),
-        ]
-
-    def _end(self) -> tuple[str, str]:
-        if bool(self.least) == bool(self.greatest):
-            raise InputError("a sharp constant needs one value", "give either least or greatest")
-        return ("least", self.least) if self.least else ("greatest", self.greatest)
-
-
-def _apart_from(bound: str, statement: Statement) -> Statement:
+def apart_from(bound: str, statement: Statement) -> Statement:
     return replace(statement, free=tuple(name for name in statement.free if name != bound))
 
 
-def _worded(decision: Decision) -> Outcome:
+def as_worded(decision: Decision) -> Outcome:
     summary = f"{decision.reason[:1].upper()}{decision.reason[1:].rstrip('.')}."
     evidence = Evidence(summary, decision.steps, decision.witness or {})
     return Outcome(decision.verdict, evidence, decision.trusts)

@@ -14,7 +14,7 @@ from theorycheck.claims.evidence import Outcome, undecided
 from theorycheck.claims.kinds._klinf_cases import (
     KLINF,
     STANDINGS,
-    Case,
+    KlInfCase,
     Standing,
     figures_of,
     holds_exactly,
@@ -84,7 +84,7 @@ class KlInfClaim(Claim):
     def check(self, context: Context) -> Outcome:
         names = [*self._exact_names, KLINF.name, *(_BUILT_NAMES if self.construction else ())]
         links = self._links([self.relation, *self.also], names)
-        judged: list[tuple[Case, Standing]] = []
+        judged: list[tuple[KlInfCase, Standing]] = []
         for case in self._cases(context):
             standing, link = min(((case.judge(link), link) for link in links), key=_rank)
             if standing == "fails" and case.is_certain:
@@ -130,7 +130,7 @@ class KlInfClaim(Claim):
                 if gap.is_finite and all(figures[name].is_finite for name in self.grid):
                     yield figures | {"gap": gap, "target": law.mean + gap}
 
-    def _cases(self, context: Context) -> Iterator[Case]:
+    def _cases(self, context: Context) -> Iterator[KlInfCase]:
         if not (self.laws and (self.gaps or self.targets)):
             raise InputError(f"{self.id} has nothing to test", "give it laws, and gaps or targets")
         given = self._links(self.given, self._exact_names)
@@ -150,7 +150,7 @@ class KlInfClaim(Claim):
 
     def _case(
         self, context: Context, law: Law, law_class: LawClass, figures: Mapping[str, sympy.Expr]
-    ) -> Case:
+    ) -> KlInfCase:
         built = {}
         if recipe := self.construction:
             build = with_outlier if recipe.kind == "outlier" else with_tilt
@@ -158,7 +158,7 @@ class KlInfClaim(Claim):
             made = context.shared((recipe.kind, law.text, numbers), lambda: build(law, *numbers))
             built = {f"built_{name}": ball for name, ball in vars(made).items()}
         found = shared_kl_inf(context, law, figures["target"], law_class)
-        return Case(law, law_class, figures, found, built)
+        return KlInfCase(law, law_class, figures, found, built)
 
 
 def _rank(judgement: tuple[Standing, Relation]) -> int:

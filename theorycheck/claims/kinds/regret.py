@@ -9,7 +9,7 @@ from theorycheck.claims.context import ERROR_RATE, Context, Effort
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
 from theorycheck.claims.kinds._regret_verdict import judge
-from theorycheck.claims.simulations import pressed, probed, simulated
+from theorycheck.claims.simulations import probed, simulated, with_more_runs
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, OutOfRangeError
 from theorycheck.core.verdicts import Verdict
@@ -32,7 +32,7 @@ _SCOPES = {
 
 
 @dataclass(frozen=True)
-class Instance:
+class Experiment:
     """Arms, with settings that take the place of the claim's own."""
 
     arms: Sequence[str]
@@ -51,7 +51,7 @@ class RegretClaim(Claim):
     policy: str
     regret: str
     """For each suboptimal arm: in n, k, gap, variance, kurtosis and the policy's arguments."""
-    instances: Sequence[Sequence[str] | Instance]
+    instances: Sequence[Sequence[str] | Experiment]
     horizon: int | float = 100_000
     start: int | float = 1
     runs: int = 200
@@ -79,14 +79,14 @@ class RegretClaim(Claim):
         )
 
     def check(self, context: Context) -> Outcome:
-        if context.is_control:
+        if context.verdict_only:
             for trial in self.trials(context, simulate=False):
                 if trial.refutation:
                     return judge([trial])
-        return judge([pressed(trial, context) for trial in self.trials(context)])
+        return judge([with_more_runs(trial, context) for trial in self.trials(context)])
 
     def trials(self, context: Context, simulate: bool = True) -> list[Trial]:
-        listed = [i if isinstance(i, Instance) else Instance(i) for i in self.instances]
+        listed = [i if isinstance(i, Experiment) else Experiment(i) for i in self.instances]
         tried = [i for i in listed if i.effort in ("quick", context.effort)]
         if not tried:
             raise InputError("a regret claim has no instance", "list the arms of at least one")
@@ -113,7 +113,7 @@ class RegretClaim(Claim):
         written_out = self.where and "(" in text
         return read_policy(text_of(Definitions(self.where).term(text)) if written_out else text)
 
-    def _trial(self, instance: Instance, error_rate: float, context: Context) -> Trial:
+    def _trial(self, instance: Experiment, error_rate: float, context: Context) -> Trial:
         definitions = Definitions(self.where)
         bandit = Bandit(text_of(definitions.term(arm)) for arm in instance.arms)
         tuned = self.policy_from(instance.policy or self.policy)

@@ -10,8 +10,8 @@ from flint import arb, fmpq
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table, trusted, undecided
+from theorycheck.claims.kinds._deviation import DeviationClaim
 from theorycheck.claims.kinds._tail_evidence import in_case
-from theorycheck.claims.kinds.tail import DeviationClaim
 from theorycheck.concentration.bounds import (
     Case,
     Deviation,

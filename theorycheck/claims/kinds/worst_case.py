@@ -16,9 +16,9 @@ from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, Table, undecided
 from theorycheck.claims.kinds._instance_spaces import Candidate, Space, class_space, ranged_space
-from theorycheck.claims.kinds.regret import Instance, RegretClaim
 from theorycheck.claims.kinds._regret_verdict import judge
-from theorycheck.claims.simulations import pressed
+from theorycheck.claims.kinds.regret import Experiment, RegretClaim
+from theorycheck.claims.simulations import with_more_runs
 from theorycheck.concentration.settings import Entry, listed, read_ranges
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten
@@ -76,7 +76,9 @@ class WorstCaseClaim(RegretClaim):
                 replace(t, find_shortfall=partial(shortfall, t.bandit, t.policy, claimed_on=whole))
                 for t in trials
             ]
-        trials = [pressed(replace(t, error_rate=ERROR_RATE / len(trials)), context) for t in trials]
+        trials = [
+            with_more_runs(replace(t, error_rate=ERROR_RATE / len(trials)), context) for t in trials
+        ]
         return _with_search(judge(trials), uses, dict(zip(chosen, trials, strict=True)))
 
     def formal(self) -> Sequence[str]:
@@ -126,7 +128,7 @@ class WorstCaseClaim(RegretClaim):
 
     def on(self, candidate: Candidate, runs: int) -> RegretClaim:
         settings: dict[str, Any] = {f.name: getattr(self, f.name) for f in fields(RegretClaim)} | {
-            "instances": [Instance(candidate.arms, runs=runs)],
+            "instances": [Experiment(candidate.arms, runs=runs)],
             "where": {**dict(candidate.values), **self.where},
         }
         return RegretClaim(**settings)

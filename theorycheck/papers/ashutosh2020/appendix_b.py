@@ -1,6 +1,7 @@
 """The algebra inside the proof of Theorem 2."""
 
-from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.chain import ChainClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 
 _WIDTH = {"W": "sqrt(f*log(t)/u)"}
 _ROUND = ["t >= 2", "u >= 1", "f > 0"]

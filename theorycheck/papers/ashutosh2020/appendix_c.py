@@ -1,7 +1,7 @@
 """The algebra inside the proof of Theorem 3."""
 
 from theorycheck.claims.kinds.growth import GrowthClaim
-from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 
 _CLASS = ["B > 0", "epsilon > 0", "f > 1"]
 _POSITIVE = ["f > 1", "t >= 2", "Delta*log(f) > 2"]

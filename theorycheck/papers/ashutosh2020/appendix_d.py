@@ -1,6 +1,7 @@
 """Algorithm 4, and the algebra inside the proof of Theorem 5."""
 
-from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.chain import ChainClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 
 _blocks = RelationClaim(
     id="algorithm-4",

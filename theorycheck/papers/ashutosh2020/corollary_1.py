@@ -1,7 +1,7 @@
 """Corollary 1: the bound of Theorem 5 can be brought as near to logarithmic as we like."""
 
 from theorycheck.claims.kinds.growth import GrowthClaim
-from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 
 _CHOICE = {"f": "exp(P^(1 - c)/2)/2", "g": "1/P^c"}
 _P = "`P` is `log(Phi)`."

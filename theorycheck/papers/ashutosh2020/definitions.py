@@ -3,8 +3,8 @@
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.kinds.growth import GrowthClaim
-from theorycheck.claims.kinds.regret import Instance, RegretClaim
-from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.regret import Experiment, RegretClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 
 _POWER_OF_LOG = ["b >= 0", "c > 0"]
 _STEPS_ONLY = "These are the calculations behind {}. The inclusion itself is not checked."
@@ -60,7 +60,7 @@ _consistent = RegretClaim(
     regret="n^(1/4)",
     assumes=["subexponential", "slowly_growing(f)"],
     holds="eventually",
-    instances=[Instance(["laplace(1, 2)", "constant(0)"], runs=0)],
+    instances=[Experiment(["laplace(1, 2)", "constant(0)"], runs=0)],
     depends_on=["theorem-2/subexponential"],
     expect="refuted",
     finding="counterexample",

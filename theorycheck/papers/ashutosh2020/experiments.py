@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
-from theorycheck.claims.kinds.comparison import ComparisonClaim, LeagueClaim
 from theorycheck.claims.context import EFFORTS
-from theorycheck.claims.kinds.regret import Instance, RegretClaim
+from theorycheck.claims.kinds.comparison import ComparisonClaim
+from theorycheck.claims.kinds.regret import Experiment, RegretClaim
+from theorycheck.papers.ashutosh2020.kinds.league import LeagueClaim
 from theorycheck.papers.ashutosh2020.regret_bounds import SUBGAUSSIAN, THEOREM_3
 
 _FIRST_ARMS = ["normal(1.7, 1)", "normal(3.7, 3)"]
@@ -36,7 +37,7 @@ def _below_bound(theorem: RegretClaim, name: str, policy: str) -> RegretClaim:
         reading=f"{_HORIZON} No theorem promises this: every threshold lies far beyond it.",
         policy=f"{policy}(f)",
         regret=theorem.regret,
-        instances=[Instance(_FIRST_ARMS, f"{policy}({f})") for f in (_SLOWER, _FASTER)],
+        instances=[Experiment(_FIRST_ARMS, f"{policy}({f})") for f in (_SLOWER, _FASTER)],
         start=1_000,
         mutant={"played": "round_robin"},
     )
@@ -57,10 +58,10 @@ def _past_threshold(
         policy=f"{policy}(f)",
         instances=[
             *(
-                Instance(_FIRST_ARMS, f"{policy}({_FASTER})", horizon, runs, effort)
+                Experiment(_FIRST_ARMS, f"{policy}({_FASTER})", horizon, runs, effort)
                 for (horizon, runs), effort in zip(plays, EFFORTS, strict=False)
             ),
-            Instance(_FIRST_ARMS, f"{policy}({_SLOWER})", runs=0),
+            Experiment(_FIRST_ARMS, f"{policy}({_SLOWER})", runs=0),
         ],
         depends_on=[theorem.id],
         mutant={"played": "greedy"},

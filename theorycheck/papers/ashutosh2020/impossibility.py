@@ -1,12 +1,12 @@
 """Theorems 1 and 4 and Lemma 1: no policy is both robust and logarithmic."""
 
-from theorycheck.claims.kinds.comparison import LowerBoundClaim
 from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.kinds.growth import GrowthClaim
 from theorycheck.claims.kinds.moment import MomentClaim
-from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
-from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 from theorycheck.claims.kinds.unchecked import UncheckedClaim
+from theorycheck.papers.ashutosh2020.kinds.lower_bound import LowerBoundClaim
+from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
 
 _LOWER_BOUND = "Theorem 16.2 of Lattimore and Szepesvári's Bandit Algorithms"
 

@@ -6,7 +6,7 @@ its proof gives; where one is false, only a limit can show it.
 
 from dataclasses import replace
 
-from theorycheck.claims.kinds.regret import Instance, RegretClaim
+from theorycheck.claims.kinds.regret import Experiment, RegretClaim
 
 _THRESHOLD_STATED = "The theorem says only that a threshold exists. We take that of its proof"
 
@@ -27,15 +27,15 @@ SUBGAUSSIAN = RegretClaim(
     thresholds={"t_0": ["f > 8*sigma^2"], "t_1": _PULLS_PASS_T0},
     holds="from-threshold",
     instances=[
-        Instance(["normal(1, 1)", "normal(0, 1)"], "r_ucb(f=8 + log(t))"),
-        Instance(["bernoulli(0.7)", "bernoulli(0.5)", "bernoulli(0.2)"], "r_ucb(f=2 + log(t))"),
-        Instance(["uniform(0, 2)", "uniform(-1, 1)"], "r_ucb(f=1 + log(t))", effort="full"),
+        Experiment(["normal(1, 1)", "normal(0, 1)"], "r_ucb(f=8 + log(t))"),
+        Experiment(["bernoulli(0.7)", "bernoulli(0.5)", "bernoulli(0.2)"], "r_ucb(f=2 + log(t))"),
+        Experiment(["uniform(0, 2)", "uniform(-1, 1)"], "r_ucb(f=1 + log(t))", effort="full"),
     ],
     depends_on=[*_SHARED_STEPS, "appendix-b/level", "appendix-b/subgaussian"],
     mutant={"played": "greedy"},
 )
 
-_NOISY = Instance(["normal(1, 6)", "constant(0)"], "r_ucb(f=max(1, log(t)))", runs=0)
+_NOISY = Experiment(["normal(1, 6)", "constant(0)"], "r_ucb(f=max(1, log(t)))", runs=0)
 _FREE_OF_GAPS = {"t_0": SUBGAUSSIAN.thresholds["t_0"]}
 _threshold = replace(
     SUBGAUSSIAN,
@@ -95,9 +95,11 @@ THEOREM_3 = RegretClaim(
     },
     holds="from-threshold",
     instances=[
-        Instance(["normal(1, 1)", "normal(-1, 1)"], "r_ucb_g(f=11 + log(t))"),
-        Instance(["0.25*student_t(2) + 0.5", "0.25*student_t(2) - 0.5"], "r_ucb_g(f=20 + log(t))"),
-        Instance(
+        Experiment(["normal(1, 1)", "normal(-1, 1)"], "r_ucb_g(f=11 + log(t))"),
+        Experiment(
+            ["0.25*student_t(2) + 0.5", "0.25*student_t(2) - 0.5"], "r_ucb_g(f=20 + log(t))"
+        ),
+        Experiment(
             ["pareto(3, 1)", "3 - lognormal(1, 0.5)"], "r_ucb_g(f=15 + log(t))", effort="full"
         ),
     ],
@@ -144,8 +146,8 @@ _theorem_5 = RegretClaim(
     },
     holds="eventually",
     instances=[
-        Instance(_LEFT_TAIL, f"r_ucb_g_mom({_VERY_SLOW})", horizon=1e5),
-        Instance(_RIGHT_TAIL, f"r_ucb_g_mom({_TUNED})"),
+        Experiment(_LEFT_TAIL, f"r_ucb_g_mom({_VERY_SLOW})", horizon=1e5),
+        Experiment(_RIGHT_TAIL, f"r_ucb_g_mom({_TUNED})"),
     ],
     horizon=1e6,
     runs=40,
@@ -204,10 +206,10 @@ CLAIMS = [
         thresholds={"t_0": ["f > 8*v^2", "f >= 64*alpha^2*log(t)"], "t_1": _PULLS_PASS_T0},
         holds="from-threshold",
         instances=[
-            Instance(["laplace(1, 1/4)", "laplace(0, 1/4)"], _FAST_ENOUGH),
-            Instance(["1 + exponential(4)", "exponential(4)"], _FAST_ENOUGH),
-            Instance(_LAPLACE, "r_ucb(f=log(t)^2)"),
-            Instance(_LAPLACE, "r_ucb(f=129 + 1024*log(t) + log(t)^2)", 1e8, 8, effort="full"),
+            Experiment(["laplace(1, 1/4)", "laplace(0, 1/4)"], _FAST_ENOUGH),
+            Experiment(["1 + exponential(4)", "exponential(4)"], _FAST_ENOUGH),
+            Experiment(_LAPLACE, "r_ucb(f=log(t)^2)"),
+            Experiment(_LAPLACE, "r_ucb(f=129 + 1024*log(t) + log(t)^2)", 1e8, 8, effort="full"),
         ],
         depends_on=[*_SHARED_STEPS, "appendix-b/concentration", "appendix-b/one-sample"],
         mutant={"played": _subexponential.policy},
@@ -252,9 +254,9 @@ CLAIMS = [
         },
         holds="from-threshold",
         instances=[
-            Instance(_LEFT_TAIL, f"r_ucb_g_mom_forced({_TUNED})"),
-            Instance(_LEFT_TAIL, f"r_ucb_g_mom_forced({_VERY_SLOW})", horizon=1e5),
-            Instance(_RIGHT_TAIL, f"r_ucb_g_mom_forced({_TUNED})", effort="full"),
+            Experiment(_LEFT_TAIL, f"r_ucb_g_mom_forced({_TUNED})"),
+            Experiment(_LEFT_TAIL, f"r_ucb_g_mom_forced({_VERY_SLOW})", horizon=1e5),
+            Experiment(_RIGHT_TAIL, f"r_ucb_g_mom_forced({_TUNED})", effort="full"),
         ],
         depends_on=[
             *_MOM_STEPS,

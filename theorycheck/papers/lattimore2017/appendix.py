@@ -1,7 +1,8 @@
 """Lemmas 8 and 9, with the steps of their proofs."""
 
-from theorycheck.claims.kinds.growth import SharpClaim
-from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.chain import ChainClaim
+from theorycheck.claims.kinds.relation import RelationClaim
+from theorycheck.claims.kinds.sharp import SharpClaim
 
 _F = {"f": "3 + (kappa - 3 + x)/(1 + x)^2"}
 

@@ -1,9 +1,9 @@
 """How the median of means and the index concentrate (Lemmas 4 to 6), and a mean may not."""
 
 from theorycheck.claims.kinds.growth import GrowthClaim
-from theorycheck.claims.kinds._algebra import RelationClaim
-from theorycheck.claims.kinds.tail_sum import TailSumClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 from theorycheck.claims.kinds.tail import TailClaim
+from theorycheck.claims.kinds.tail_sum import TailSumClaim
 
 # L is log(C_2/delta). The paper leaves the block count m open: ours is the policy's, capped at n.
 _CONSTANTS = {"C_1": "sqrt(192)", "L": "1/8 + log(1/delta)", "m": "min(n, 2*floor(4*L - 1/2) + 1)"}

@@ -1,7 +1,7 @@
 """Two limits of KL-inf over the laws of kurtosis at most K, which Section 4 leaves open."""
 
-from theorycheck.claims.kinds.klinf import KlInfClaim
 from theorycheck.claims.kinds._klinf_evidence import Chart
+from theorycheck.claims.kinds.klinf import KlInfClaim
 
 _LAWS = [
     "bernoulli(0.8)",

@@ -1,6 +1,6 @@
 """The index of Section 2 and its variant in Section 4, as functions of one arm's rewards."""
 
-from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 from theorycheck.claims.kinds.sample import SampleClaim
 
 _C = (

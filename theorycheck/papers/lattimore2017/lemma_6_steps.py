@@ -1,6 +1,7 @@
 """The algebra inside the proofs of Lemmas 5 and 6."""
 
-from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.chain import ChainClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 
 # With L = log(C_2/delta), r stands for C_1^2*L/t, and V for the optimistic variance.
 _GOOD_ROUND = [

@@ -1,7 +1,7 @@
 """The remarks of section 4 on cost and on Bernoulli arms."""
 
 from theorycheck.claims.kinds.growth import GrowthClaim
-from theorycheck.claims.kinds._algebra import RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 from theorycheck.claims.kinds.unchecked import UncheckedClaim
 
 CLAIMS = [

@@ -1,8 +1,9 @@
 """Table 1: the least regret per log(n), which is gap/KL-inf for each arm, in nine classes."""
 
-from theorycheck.claims.kinds.klinf import KlInfClaim
 from theorycheck.claims.kinds._klinf_evidence import Chart
-from theorycheck.claims.kinds.klinf_formula import ClosedFormClaim, SomeConstantClaim
+from theorycheck.claims.kinds.klinf import KlInfClaim
+from theorycheck.claims.kinds.klinf_formula import ClosedFormClaim
+from theorycheck.papers.lattimore2017.kinds.some_constant import SomeConstantClaim
 
 _ENTRY = "The cost is the lower bound of equation (6), `gap/klinf`; no policy is checked."
 _NO_FORMULA = (

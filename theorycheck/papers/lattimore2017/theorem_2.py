@@ -1,16 +1,17 @@
 """Theorem 2, the steps of its proof, and a form of it that holds at every horizon."""
 
+from theorycheck.claims.kinds.chain import ChainClaim
 from theorycheck.claims.kinds.growth import GrowthClaim
-from theorycheck.claims.kinds.regret import Instance, RegretClaim
-from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.regret import Experiment, RegretClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 from theorycheck.claims.kinds.unchecked import UncheckedClaim
 from theorycheck.papers.lattimore2017.kinds.universal_constant import UniversalConstantClaim
 
-_LIGHT = Instance(["uniform(0, 2)", "uniform(-1, 1)"], "kurtosis_ucb(kappa=2)")
-_HEAVY = Instance(["student_t(6) + 1", "student_t(6)"], "kurtosis_ucb(kappa=6)", 4e6)
+_LIGHT = Experiment(["uniform(0, 2)", "uniform(-1, 1)"], "kurtosis_ucb(kappa=2)")
+_HEAVY = Experiment(["student_t(6) + 1", "student_t(6)"], "kurtosis_ucb(kappa=6)", 4e6)
 _TWO_VALUES = ("discrete([1 - 1/m, 1 + 1/m], [1/2, 1/2])", "discrete([-1/m, 1/m], [1/2, 1/2])")
 _KAPPA_ONE = "kurtosis_ucb(kappa=1)"
-_COUNTEREXAMPLE = Instance(
+_COUNTEREXAMPLE = Experiment(
     ["discrete([0.999, 1.001], [1/2, 1/2])", "discrete([-0.001, 0.001], [1/2, 1/2])"],
     "kurtosis_ucb(kappa=1.0001)",
 )
@@ -99,7 +100,7 @@ CLAIMS = [
         assumes=["kurtosis(kappa)"],
         holds="from-threshold",
         start=3,
-        instances=[_LIGHT, _HEAVY, _COUNTEREXAMPLE, Instance(_COUNTEREXAMPLE.arms, _KAPPA_ONE)],
+        instances=[_LIGHT, _HEAVY, _COUNTEREXAMPLE, Experiment(_COUNTEREXAMPLE.arms, _KAPPA_ONE)],
         horizon=1e6,
         runs=30,
         depends_on=[

@@ -1,10 +1,10 @@
 """Theorem 7, which bounds KL-inf over the laws of kurtosis at most K, and equation (6)."""
 
+from theorycheck.claims.kinds._klinf_evidence import Chart
 from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.kinds.klinf import Construction, KlInfClaim
-from theorycheck.claims.kinds._klinf_evidence import Chart
+from theorycheck.claims.kinds.relation import RelationClaim
 from theorycheck.papers.lattimore2017.kinds.regret_floor import RegretFloorClaim
-from theorycheck.claims.kinds._algebra import RelationClaim
 
 _FIVE_VALUES = "discrete([-2, -1, 0, 1, 2], [1/16, 1/4, 3/8, 1/4, 1/16])"
 _JACKPOT = "discrete([0, 1, 10], [0.7, 0.27, 0.03])"

@@ -1,7 +1,8 @@
 """The algebra inside the proof of Theorem 7, for a law of mean 0 and variance 1."""
 
+from theorycheck.claims.kinds.chain import ChainClaim
 from theorycheck.claims.kinds.moment import MomentClaim
-from theorycheck.claims.kinds._algebra import ChainClaim, RelationClaim
+from theorycheck.claims.kinds.relation import RelationClaim
 
 _WITH_OUTLIER = {"X": "any", "B": "bernoulli(p)"}
 _Z = "(X - mean(X))/sqrt(variance(X)) + Delta*B/p"

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
-from theorycheck.claims.kinds.regret import RegretClaim
 from theorycheck.claims.kinds._regret_verdict import judge
+from theorycheck.claims.kinds.regret import RegretClaim
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.parser import parse_chain
 from theorycheck.formulas.printing import text_of

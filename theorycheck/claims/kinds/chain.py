@@ -1,0 +1,59 @@
+"""A displayed computation, checked step by step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from theorycheck.claims.context import Context
+from theorycheck.claims.definitions import Definitions
+from theorycheck.claims.evidence import Evidence, Outcome, trusted
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, at
+from theorycheck.core.errors import InputError
+from theorycheck.core.verdicts import Verdict
+from theorycheck.formulas.tree import COMPARISONS, Relation
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChainClaim(AlgebraicClaim):
+    """A displayed computation: a formula, then lines such as "<= 2*x", each against the last."""
+
+    steps: Sequence[str]
+
+    def check(self, context: Context) -> Outcome:
+        return self.statement().listed_in(self._step_by_step())
+
+    def _claimed(self, definitions: Definitions) -> list[Relation]:
+        return definitions.relations(*self._links())
+
+    def _step_by_step(self) -> Outcome:
+        lines, trusts, first_open = list[str](), list[Sequence[str]](), None
+        links = self._links()
+        for position, link in enumerate(links, 1):
+            decision = self.decide(self.definitions.relations(link))
+            lines += [f"Step {position}, `{link}`, is {decision.verdict}.", *decision.steps]
+            trusts.append(decision.trusts)
+            if decision.verdict == Verdict.REFUTED:
+                witness = decision.witness or {}
+                summary = f"Step {position} of {len(links)} is false{at(witness)}."
+                evidence = Evidence(summary, lines, witness, {"step": position})
+                return Outcome(Verdict.REFUTED, evidence, decision.trusts)
+            if decision.verdict == Verdict.UNDECIDED and first_open is None:
+                first_open = f"Step {position} is undecided: {decision.reason}"
+        if first_open:
+            return Outcome(Verdict.UNDECIDED, Evidence(first_open, lines))
+        summary = "Every step holds wherever the hypotheses do."
+        return Outcome(Verdict.PROVED, Evidence(summary, lines), trusted(*trusts))
+
+    def formal(self) -> Sequence[str]:
+        return [*(f"`{step}`" for step in self.steps), *self.setting(*self.steps)]
+
+    def _links(self) -> list[str]:
+        links, previous = [], self.steps[0] if self.steps else ""
+        for step in self.steps[1:]:
+            sign = next((sign for sign in COMPARISONS if step.lstrip().startswith(sign)), None)
+            if sign is None:
+                raise InputError(f"the step '{step}' has no comparison", "start it with <= or ==")
+            links.append(f"{previous} {step.strip()}")
+            previous = step.strip().removeprefix(sign).strip()
+        if not links:
+            raise InputError("a chain has no step", 'write steps = ["a*b", "<= (a^2 + b^2)/2"]')
+        return links

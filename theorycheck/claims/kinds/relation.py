@@ -1,0 +1,25 @@
+"""A relation between reals, for all values that meet the hypotheses."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from theorycheck.claims.context import Context
+from theorycheck.claims.definitions import Definitions
+from theorycheck.claims.evidence import Outcome
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, outcome_of
+from theorycheck.formulas.tree import Relation
+
+
+@dataclass(frozen=True, kw_only=True)
+class RelationClaim(AlgebraicClaim):
+    relation: str
+
+    def check(self, context: Context) -> Outcome:
+        statement = self.statement()
+        return statement.listed_in(outcome_of(self.decide(statement.links, name_unused=True)))
+
+    def _claimed(self, definitions: Definitions) -> list[Relation]:
+        return definitions.relations(self.relation)
+
+    def formal(self) -> Sequence[str]:
+        return [f"`{self.relation}`", *self.setting(self.relation)]

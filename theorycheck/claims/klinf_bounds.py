@@ -1,0 +1,3 @@
+"""A released import path."""
+
+from theorycheck.claims.kinds.klinf import KlInfClaim as KlInfClaim

@@ -1,0 +1,3 @@
+"""A released import path."""
+
+from theorycheck.claims.kinds.sample import SampleClaim as SampleClaim

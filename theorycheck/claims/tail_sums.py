@@ -1,0 +1,3 @@
+"""A released import path."""
+
+from theorycheck.claims.kinds.tail_sum import TailSumClaim as TailSumClaim
