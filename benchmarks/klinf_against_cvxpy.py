@@ -15,9 +15,9 @@ import cvxpy
 import numpy as np
 
 from theorycheck import klinf
+from theorycheck.divergence.descent import solve_at
 from theorycheck.divergence.dual import QUARTIC, RESTART_SIZE
 from theorycheck.divergence.fast import WARM_SIZE, klinf_bounded
-from theorycheck.divergence.search import solve_at
 from theorycheck.laws.reading import read_law
 
 LAW = (

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from theorycheck.engines.player import Player, Stage
+from theorycheck.engines.game import Game, Setup
 from theorycheck.engines.simulation import plan
 from theorycheck.laws.reading import read_law
 from theorycheck.policies.reading import read_policy
@@ -24,25 +24,25 @@ def played(*arguments, **options):
 
 
 def with_job(original, **changes):
-    return replace(original, stage=Stage(replace(original.stage.job, **changes)))
+    return replace(original, setup=Setup(replace(original.setup.job, **changes)))
 
 
-def record_draws(stage):
+def record_draws(setup):
     """For each arm, a list that gathers the arrays of rewards drawn one by one."""
-    drawn = [[] for _ in stage.samplers]
+    drawn = [[] for _ in setup.samplers]
 
     def recording(sampler, arrays):
         return lambda rng, size: arrays.append(sampler(rng, size)) or arrays[-1]
 
-    stage.samplers = list(map(recording, stage.samplers, drawn))
+    setup.samplers = list(map(recording, setup.samplers, drawn))
     return drawn
 
 
 def indices_seen(arms, policy, rounds, seed=1):
     """From one run of the step engine: (t, an arm's rewards before round t, its index then)."""
     stops = sorted({*rounds, *(t - 1 for t in rounds)})
-    stage = planned(arms, policy, stops[-1], seed=seed, rounds=stops).stage
-    drawn, player = record_draws(stage), Player(stage)
+    setup = planned(arms, policy, stops[-1], seed=seed, rounds=stops).setup
+    drawn, player = record_draws(setup), Game(setup)
     player.start(0)
     for t in stops:
         before = player._arms["pulls"].astype(int)

@@ -14,15 +14,15 @@ from theorycheck import InputError
 from theorycheck.core.errors import OutOfRangeError
 from theorycheck.engines.centring import ignores_shifts
 from theorycheck.engines.exact import exact_regret
-from theorycheck.engines.player import Player
+from theorycheck.engines.game import Game
 from theorycheck.engines.simulation import plan
 from theorycheck.formulas.native import Pointer, native
 from theorycheck.laws.base import to_float
 from theorycheck.laws.combined import shifted
-from theorycheck.laws.dice import beta, dice_at, inverse_gaussian
 from theorycheck.laws.families import FAMILIES
 from theorycheck.laws.reading import read_law
 from theorycheck.laws.sums import GAMMA, NORMAL, summable
+from theorycheck.laws.variates import beta, inverse_gaussian, rng_at
 from theorycheck.policies.base import Policy, RoundRobin
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
@@ -141,10 +141,10 @@ def test_conditioned_totals_at_the_longest_horizon(kind, shape, cut, mean, varia
 
 
 @native(int, Pointer, int, float)
-def one_draw(dice, pair, is_beta, unused):
+def one_draw(rng, pair, is_beta, unused):
     if is_beta:
-        return beta(dice_at(dice), pair[0], pair[1])
-    return inverse_gaussian(dice_at(dice), pair[0], pair[1])
+        return beta(rng_at(rng), pair[0], pair[1])
+    return inverse_gaussian(rng_at(rng), pair[0], pair[1])
 
 
 @pytest.mark.parametrize(
@@ -226,7 +226,7 @@ def test_leaps_over_large_counts_match_normal_rewards(law, sd):
 def test_a_shift_costs_the_leap_engine_no_turns():
     def turns(mean):
         arms = [f"normal({mean}, 1000)", f"normal({mean} + 100, 1000)"]
-        player = Player(planned(arms, "ucb(1000, 2)", 10**15, engine="leap").stage)
+        player = Game(planned(arms, "ucb(1000, 2)", 10**15, engine="leap").setup)
         player.start(0)
         return next(turn for turn in range(1, 1000) if player.advance())
 
@@ -268,7 +268,7 @@ def test_a_scale_changes_no_run(scale):
 
 
 def test_a_run_saved_without_centring_starts_again():
-    player = Player(planned(["normal(1000, 1)", "normal(1001, 1)"], "ucb1", 10**6).stage)
+    player = Game(planned(["normal(1000, 1)", "normal(1001, 1)"], "ucb1", 10**6).setup)
     player.start(0)
     player.advance()
     saved, rounds = dict(player.snapshot()), player.rounds_played

@@ -8,10 +8,10 @@ from scipy.stats import ks_2samp
 
 from tests.engines.games import COINS, NORMALS, planned, played, record_draws, with_job
 from theorycheck import InputError
+from theorycheck.engines.game import Game
 from theorycheck.engines.leaps.planning import TOTAL_VARIATION
-from theorycheck.engines.player import Player
+from theorycheck.estimators.truncated_mean import TruncatedMean
 from theorycheck.formulas.reading import formula
-from theorycheck.policies.estimators.truncated_mean import TruncatedMean
 from theorycheck.policies.reading import read_policy
 
 RUNS = 10_000
@@ -54,15 +54,15 @@ def least_p_value(leapt, stepped):
     return ks_2samp(*samples, method="asymp").pvalue.min()
 
 
-def share_leapt(stage, runs=50):
-    player, drawn, unused = Player(stage), record_draws(stage), 0
+def share_leapt(setup, runs=50):
+    player, drawn, unused = Game(setup), record_draws(setup), 0
     for run in range(runs):
         player.start(run)
         while not player.advance():
             pass
         unused += player.snapshot()["arms"]["buffered"].sum()
     stepped = sum(len(array) for arm in drawn for array in arm) - unused
-    return 1 - stepped / (runs * stage.job.horizon)
+    return 1 - stepped / (runs * setup.job.horizon)
 
 
 def both_engines(arms, policy, horizon=1_000):
@@ -77,7 +77,7 @@ def test_leaping_agrees_with_stepping(pair):
     leaping, stepping = both_engines(*PAIRS[pair])
     assert least_p_value(leaping.play(), stepping.play()) > LEAST_P_VALUE
     # The comparison would be empty if leaps were rare.
-    assert share_leapt(leaping.stage) > 0.2
+    assert share_leapt(leaping.setup) > 0.2
 
 
 def test_a_loose_leap_test_fails_the_comparison():

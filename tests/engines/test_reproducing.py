@@ -13,7 +13,7 @@ import pytest
 from tests.engines.games import NORMALS, planned, played
 from theorycheck import InputError
 from theorycheck.engines import cluster
-from theorycheck.engines.player import Player
+from theorycheck.engines.game import Game
 
 GAMES = [
     (NORMALS, "ucb1", 20_000, "step"),
@@ -33,10 +33,10 @@ def test_a_run_does_not_depend_on_workers_or_other_runs(arms, policy, horizon, e
 @pytest.mark.parametrize(("arms", "policy", "horizon", "engine"), GAMES)
 def test_a_run_passed_from_player_to_player_ends_the_same(arms, policy, horizon, engine):
     game = planned(arms, policy, horizon, engine=engine)
-    player, moves = Player(game.stage), 0
+    player, moves = Game(game.setup), 0
     player.start(0)
     while not player.advance():
-        saved, player, moves = player.snapshot(), Player(game.stage), moves + 1
+        saved, player, moves = player.snapshot(), Game(game.setup), moves + 1
         player.restore(0, saved)
     assert moves > 3
     assert (player.pulls == game.play().pulls[0]).all()

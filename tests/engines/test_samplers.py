@@ -6,11 +6,11 @@ from scipy import stats
 
 from theorycheck.formulas.native import Pointer, native
 from theorycheck.laws.base import to_float
-from theorycheck.laws.dice import Dice, dice_at
 from theorycheck.laws.reading import read_law
 from theorycheck.laws.sampling import sampler_of
 from theorycheck.laws.small_terms import small_sum, suspect, suspicion
 from theorycheck.laws.sums import GAMMA, NORMAL, draw_sum, summable
+from theorycheck.laws.variates import Rng, rng_at
 
 SIZE = 40_000
 NAMED = [
@@ -25,25 +25,25 @@ SUMMABLE = [
 
 
 @native(int, Pointer, int, float)
-def one_sum(dice, table, rows, count):
-    return draw_sum(dice_at(dice), table, rows, count)
+def one_sum(rng, table, rows, count):
+    return draw_sum(rng_at(rng), table, rows, count)
 
 
 @native(int, Pointer, int, float)
-def one_small_sum(dice, term, as_suspect, count):
+def one_small_sum(rng, term, as_suspect, count):
     if as_suspect:
         return (
-            suspect(dice_at(dice), term[0], term[1], term[2])
+            suspect(rng_at(rng), term[0], term[1], term[2])
             if count
             else suspicion(term[0], term[1], term[2])
         )
-    return small_sum(dice_at(dice), term[0], term[1], count, term[2])
+    return small_sum(rng_at(rng), term[0], term[1], count, term[2])
 
 
 def repeated(function, table, number, count, size=SIZE):
     kinds = ctypes.c_double, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int64, ctypes.c_double
-    call, dice = ctypes.CFUNCTYPE(*kinds)(function.address), Dice(np.random.default_rng(1))
-    arguments = dice.address, table.ctypes.data, number, count
+    call, rng = ctypes.CFUNCTYPE(*kinds)(function.address), Rng(np.random.default_rng(1))
+    arguments = rng.address, table.ctypes.data, number, count
     return np.array([call(*arguments) for _ in range(size)])
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import theorycheck
 from theorycheck.claims.files.loading import load_paper
-from theorycheck.engines.player import Player
+from theorycheck.engines.game import Game
 from theorycheck.running.storage import load_results
 
 FOLDERS = sorted(Path(__file__).parent.glob("[0-9]*"))
@@ -42,8 +42,8 @@ def test_a_claim_file_opens(folder):
 def test_a_checkpoint_resumes(folder, policy, horizon, engine, tmp_path, monkeypatch):
     """Run 0 is finished, and run 1 under way. New draws may differ between versions of NumPy."""
     shutil.copytree(folder / "checkpoints", tmp_path / "checkpoints")
-    restore, restored = Player.restore, []
-    monkeypatch.setattr(Player, "restore", lambda *a: restored.append(a[1:]) or restore(*a))
+    restore, restored = Game.restore, []
+    monkeypatch.setattr(Game, "restore", lambda *a: restored.append(a[1:]) or restore(*a))
     arms = ["normal(1, 1)", "normal(0, 1)"]
     simulation = theorycheck.simulate(arms, policy, horizon, runs=2, engine=engine, out=tmp_path)
     ((run, _),), (curve,) = restored, simulation.policies

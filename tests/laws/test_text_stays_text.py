@@ -1,10 +1,10 @@
 import pytest
 import sympy
 
-from theorycheck.concentration.families import class_families
 from theorycheck.laws.classes import read_class
 from theorycheck.laws.figures import absolute_moment
 from theorycheck.laws.reading import read_law
+from theorycheck.probability.law_spaces import class_families
 
 
 @pytest.mark.parametrize("arguments", [("1 + 1", 0), (2, "1 - 1")])

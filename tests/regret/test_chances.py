@@ -6,7 +6,7 @@ from theorycheck.formulas.floats import to_floats
 from theorycheck.formulas.reading import formula
 from theorycheck.laws.reading import read_law
 from theorycheck.laws.sampling import sampler_of
-from theorycheck.regret.probe.chances import DOWN, UP, chance_beyond, far_tail, low_atoms
+from theorycheck.probability.reward_tails import DOWN, UP, chance_beyond, far_tail, low_atoms
 
 UNBOUNDED = [
     "normal(1, 2)",

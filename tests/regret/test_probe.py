@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from theorycheck.engines.arms import gaps_of
 from theorycheck.engines.exact import expected_pulls
-from theorycheck.engines.instance import gaps_of
 from theorycheck.engines.simulation import plan
 from theorycheck.formulas.floats import to_floats
 from theorycheck.policies.reading import read_policy

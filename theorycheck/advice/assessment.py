@@ -15,7 +15,7 @@ from theorycheck.core.progress import Progress
 from theorycheck.data.cautions import cautions
 from theorycheck.data.estimates import estimate
 from theorycheck.data.reading import Rewards
-from theorycheck.engines.instance import check_rewards
+from theorycheck.engines.arms import check_rewards
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.finite import Sample

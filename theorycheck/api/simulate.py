@@ -18,8 +18,8 @@ from theorycheck.core.spreadsheets import csv_text
 from theorycheck.core.strict_json import dumps, plain
 from theorycheck.data.reading import rewards_instead_of
 from theorycheck.data.tables import DataOptions
+from theorycheck.engines.arms import gaps_of
 from theorycheck.engines.exact import expected_pulls
-from theorycheck.engines.instance import gaps_of
 from theorycheck.engines.simulation import ENGINES, LONGEST_HORIZON, Runs, checkpoints_for, plan
 from theorycheck.laws.base import Law
 from theorycheck.laws.reading import read_law

@@ -1,7 +1,7 @@
 """Branch and bound over the alternative's mean and scale, in floating point.
 
 It finds the global optimum, and a `Cover` that `certificates` can recheck without trusting it.
-See `search` for the coordinates (a, b).
+See `descent` for the coordinates (a, b).
 """
 
 import heapq
@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
+from theorycheck.divergence.descent import descend, escape, scan, solve_at
 from theorycheck.divergence.dual import POWER, QUARTIC, RESTART_SIZE, Cone, Reals
-from theorycheck.divergence.search import descend, escape, scan, solve_at
 
 Box = tuple[float, float, float, float]
 """The least and greatest a, then the least and greatest b."""
@@ -60,7 +60,7 @@ def halves(box: Box, cut: Cut) -> tuple[Box, Box]:
     return (a_low, a_high, b_low, cut.at), (a_low, a_high, cut.at, b_high)
 
 
-class Search:
+class BranchAndBound:
     """The search for one standardised law, whose values are in increasing order."""
 
     def __init__(self, cone: Cone, values: Reals, weights: Reals, gap: float) -> None:

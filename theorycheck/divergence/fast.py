@@ -29,6 +29,7 @@ import numpy as np
 from numba import njit
 
 from theorycheck.core.errors import InputError, shorten
+from theorycheck.divergence.descent import descend, escape, scan, solve_at
 from theorycheck.divergence.dual import (
     POWER,
     RESTART_SIZE,
@@ -37,7 +38,6 @@ from theorycheck.divergence.dual import (
     best_slope,
     compilable,
 )
-from theorycheck.divergence.search import descend, escape, scan, solve_at
 from theorycheck.laws.base import to_float
 from theorycheck.laws.classes import LawClass
 
@@ -46,7 +46,7 @@ Kernel = Callable[[Reals, Reals, float, Reals, Reals], float]
 # A restart, then the last a and b - a*gap, then the number of calls so far.
 _A, _BEYOND, _CALLS = RESTART_SIZE, RESTART_SIZE + 1, RESTART_SIZE + 2
 WARM_SIZE = RESTART_SIZE + 3
-SOURCES = tuple(Path(__file__).with_name(name) for name in ("fast.py", "dual.py", "search.py"))
+SOURCES = tuple(Path(__file__).with_name(name) for name in ("fast.py", "dual.py", "descent.py"))
 
 _TOLERANCE = 1e-7
 _CALLS_BETWEEN_SCANS = 32

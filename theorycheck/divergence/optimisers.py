@@ -15,7 +15,8 @@ import sympy
 from theorycheck.core.errors import InputError
 from theorycheck.divergence.atoms import Atoms, precise, precise_array, to_decimal, to_precise
 from theorycheck.divergence.certificates import Alternative, Dual
-from theorycheck.divergence.cover import Search
+from theorycheck.divergence.cover import BranchAndBound
+from theorycheck.divergence.descent import solve_at
 from theorycheck.divergence.dual import (
     BARRIER_DEGREE,
     POWER,
@@ -27,7 +28,6 @@ from theorycheck.divergence.dual import (
     fill_features,
     maximise,
 )
-from theorycheck.divergence.search import solve_at
 from theorycheck.laws.classes import LawClass
 from theorycheck.numerics.figures import enclose
 
@@ -120,7 +120,7 @@ def _searched(atoms: Atoms, law_class: LawClass, tolerance: float) -> Solution:
             f"a gap of {precise.nstr(gap, 3)} sd in {law_class} is too extreme to search",
             fix="keep the gap between 1e-20 and 1e30 sd, and K - 1 between 1e-20 and 1e20",
         )
-    search = Search(_rough(cone), values.astype(float), weights.astype(float), float(gap))
+    search = BranchAndBound(_rough(cone), values.astype(float), weights.astype(float), float(gap))
     best = search.globally(_COVER_TOLERANCE[law_class.name], _MOST_BOXES)
     a, b = precise.mpf(best.a), precise.mpf(best.b)
     if scaled:  # the escape to infinity is a limit, and the witness has to stop short of it

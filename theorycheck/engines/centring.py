@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sympy
 
-from theorycheck.engines.instance import best_of, gaps_of, size_of, spreads_of
+from theorycheck.engines.arms import best_of, gaps_of, size_of, spreads_of
 from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.formulas.tree import Variable
 from theorycheck.laws.base import Law, to_float

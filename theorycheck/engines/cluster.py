@@ -1,4 +1,4 @@
-"""Spreading runs over a Dask cluster. A run is a pure function of its job and number, so the
+"""Spreading runs over a Dask cluster. A run is a pure function of its experiment and number, so the
 scheduler can repeat what a lost worker held.
 """
 
@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from theorycheck.core.errors import InputError, shorten
-from theorycheck.engines.job import Job
-from theorycheck.engines.ledger import Ledger
-from theorycheck.engines.player import Counts, Player, Stage
+from theorycheck.engines.experiment import Experiment
+from theorycheck.engines.game import Counts, Game, Setup
+from theorycheck.engines.saved_runs import SavedRuns
 from theorycheck.engines.threads import SECONDS_BETWEEN_REPORTS
 
 SECONDS_TO_CONNECT = 10.0
@@ -21,25 +21,25 @@ _MOST_TASKS = 200
 
 
 def play_on_cluster(
-    job: Job, ledger: Ledger, address: str, report: Callable[[float], None]
+    experiment: Experiment, saved_runs: SavedRuns, address: str, report: Callable[[float], None]
 ) -> None:
-    waiting = np.flatnonzero(~ledger.finished).tolist()
+    waiting = np.flatnonzero(~saved_runs.finished).tolist()
     if not waiting:
         return
     size = math.ceil(len(waiting) / _MOST_TASKS)
     batches = [waiting[start : start + size] for start in range(0, len(waiting), size)]
     with _connect(address) as client:
         # As a task, not scattered data, so that it outlives the worker that holds it.
-        shared = client.submit(_same, job, pure=False)
+        shared = client.submit(_same, experiment, pure=False)
         pending = {client.submit(_play_runs, shared, runs, pure=False): runs for runs in batches}
         last_worker_seen = time.monotonic()
         while pending:
             time.sleep(SECONDS_BETWEEN_REPORTS)
             for future in [future for future in pending if future.done()]:
                 for run, pulls in zip(pending.pop(future), _result(future, address), strict=True):
-                    ledger.finish(run, pulls)
-            ledger.save_if_due()
-            report(ledger.finished.sum())
+                    saved_runs.finish(run, pulls)
+            saved_runs.save_if_due()
+            report(saved_runs.finished.sum())
             if _has_workers(client):
                 last_worker_seen = time.monotonic()
             elif time.monotonic() - last_worker_seen > SECONDS_WITHOUT_WORKERS:
@@ -87,15 +87,15 @@ def _result(future: Any, address: str) -> list[Counts]:
         ) from None
 
 
-def _same(job: Job) -> Job:
-    return job
+def _same(experiment: Experiment) -> Experiment:
+    return experiment
 
 
-def _play_runs(job: Job, runs: list[int]) -> list[Counts]:
-    player, results = Player(Stage(job)), []
+def _play_runs(experiment: Experiment, runs: list[int]) -> list[Counts]:
+    game, results = Game(Setup(experiment)), []
     for run in runs:
-        player.start(run)
-        while not player.advance():
+        game.start(run)
+        while not game.advance():
             pass
-        results.append(player.pulls)
+        results.append(game.pulls)
     return results

@@ -14,17 +14,17 @@ from scipy.special import betainc, betaln
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.progress import Progress, silent
+from theorycheck.engines.arms import check_rewards, gaps_of, in_turn, spreads_of
 from theorycheck.engines.centring import centred
-from theorycheck.engines.instance import check_rewards, gaps_of, in_turn, spreads_of
+from theorycheck.engines.index import forcing, rounding_unit, undefined_index
 from theorycheck.engines.resolution import require_gaps, require_resolved
-from theorycheck.engines.rule import forcing, rounding_unit, undefined_index
+from theorycheck.estimators.base import ROUNDING
+from theorycheck.estimators.best_mean import MeanAndBest
+from theorycheck.estimators.beta_posterior import BetaPosterior
 from theorycheck.formulas.floats import Floats, to_floats
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.policies.base import IndexPolicy, Policy
-from theorycheck.policies.estimators.base import ROUNDING
-from theorycheck.policies.estimators.best_mean import MeanAndBest
-from theorycheck.policies.estimators.beta_posterior import BetaPosterior
 
 Pulls = tuple[int, ...]
 

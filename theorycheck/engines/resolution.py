@@ -7,17 +7,17 @@ import numpy as np
 from flint import arb, ctx
 
 from theorycheck.core.errors import OutOfRangeError, shorten
-from theorycheck.engines.instance import best_of, size_of, spreads_of
-from theorycheck.engines.rule import forcing, rounding_unit
+from theorycheck.engines.arms import best_of, size_of, spreads_of
+from theorycheck.engines.index import forcing, rounding_unit
+from theorycheck.estimators.base import ROUNDING
+from theorycheck.estimators.sample_mean import SampleMean
+from theorycheck.estimators.truncated_mean import TruncatedMean
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.floats import to_floats
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.finite import Finite
 from theorycheck.numerics.figures import sign
 from theorycheck.policies.base import IndexPolicy
-from theorycheck.policies.estimators.base import ROUNDING
-from theorycheck.policies.estimators.sample_mean import SampleMean
-from theorycheck.policies.estimators.truncated_mean import TruncatedMean
 
 _MARGIN = 1000
 """A difference that decides choices must be this many times the rounding."""

@@ -10,16 +10,16 @@ from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.core.machine import cores
 from theorycheck.core.progress import Progress, silent
+from theorycheck.engines.arms import check_rewards, gaps_of, in_turn
 from theorycheck.engines.centring import centred
 from theorycheck.engines.cluster import play_on_cluster
-from theorycheck.engines.instance import check_rewards, gaps_of, in_turn
-from theorycheck.engines.job import Job, Opening
+from theorycheck.engines.experiment import Experiment, Opening
+from theorycheck.engines.game import Counts, Setup
+from theorycheck.engines.index import CompiledIndex
 from theorycheck.engines.leaps.planning import error_per_run, obstacle, rarity_for
-from theorycheck.engines.ledger import Ledger
 from theorycheck.engines.memory import require_memory, usable_memory
-from theorycheck.engines.player import Counts, Stage
 from theorycheck.engines.resolution import require_gaps, require_resolved
-from theorycheck.engines.rule import Rule
+from theorycheck.engines.saved_runs import SavedRuns
 from theorycheck.engines.threads import play_on_threads
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.base import Law
@@ -62,7 +62,7 @@ class Plan:
     runs: int
     engine: str
     why_not_leap: str | None = None
-    stage: Stage | None = None
+    setup: Setup | None = None
     """None for round robin, which needs no play."""
     workers: int = 1
 
@@ -73,23 +73,25 @@ class Plan:
         checkpoints: Path | None = None,
     ) -> Runs:
         rounds, k = np.array(self.rounds), len(self.arms)
-        if self.stage is None:
+        if self.setup is None:
             pulls = np.tile(in_turn(rounds, k), (self.runs, 1, 1))
             return Runs(rounds, pulls, gaps_of(self.arms), self.engine, 0.0)
 
         def report(done: float) -> None:
             progress(f"{shorten(self.policy.text)} ({self.engine})", float(done), self.runs)
 
-        ledger = Ledger(self.stage.job, checkpoints)
+        saved_runs = SavedRuns(self.setup.experiment, checkpoints)
         try:
             if scheduler is None:
-                play_on_threads(self.stage, ledger, self.workers, report)
+                play_on_threads(self.setup, saved_runs, self.workers, report)
             else:
-                play_on_cluster(self.stage.job, ledger, scheduler, report)
+                play_on_cluster(self.setup.experiment, saved_runs, scheduler, report)
         finally:
-            ledger.save()
+            saved_runs.save()
         error = self.runs * error_per_run(self.runs) if self.engine == "leap" else 0.0
-        return Runs(rounds, ledger.pulls, gaps_of(self.arms), self.engine, error, self.why_not_leap)
+        return Runs(
+            rounds, saved_runs.pulls, gaps_of(self.arms), self.engine, error, self.why_not_leap
+        )
 
 
 def plan(
@@ -125,17 +127,17 @@ def plan(
     moved = centred(arms, policy)
     played = moved.arms if moved else arms
     require_resolved(arms, played, policy, horizon)
-    rule, rarity = Rule(policy, horizon, len(arms)), rarity_for(horizon, runs)
+    rule, rarity = CompiledIndex(policy, horizon, len(arms)), rarity_for(horizon, runs)
     reason = None if engine == "step" else obstacle(played, rule, rarity)
     if engine == "leap" and reason:
         raise InputError(f"the leap engine does not apply: {reason}", "use --engine step")
     leaping = engine != "step" and not reason
-    job = Job(
+    experiment = Experiment(
         arms, policy, rounds, runs, seed, rarity if leaping else None, openings, centred=moved
     )
-    workers = min(workers, _workers_that_fit(job, rule))
+    workers = min(workers, _workers_that_fit(experiment, rule))
     chosen = "leap" if leaping else "step"
-    return Plan(arms, policy, rounds, runs, chosen, reason, Stage(job, rule), workers)
+    return Plan(arms, policy, rounds, runs, chosen, reason, Setup(experiment, rule), workers)
 
 
 def checkpoints_for(horizon: int, rounds: Sequence[int] | None = None) -> tuple[int, ...]:
@@ -147,12 +149,13 @@ def checkpoints_for(horizon: int, rounds: Sequence[int] | None = None) -> tuple[
     return tuple(sorted({*given, horizon}))
 
 
-def _workers_that_fit(job: Job, rule: Rule) -> int:
-    estimator = job.policy.estimator
+def _workers_that_fit(experiment: Experiment, rule: CompiledIndex) -> int:
+    estimator = experiment.policy.estimator
     if not estimator.floats_per_reward:
-        return job.runs
+        return experiment.runs
     size = 8 * max(
-        estimator.expected_floats(law, job.horizon, rule.constants) for law in job.played
+        estimator.expected_floats(law, experiment.horizon, rule.constants)
+        for law in experiment.played
     )
-    require_memory(size, f"the rewards that {shorten(job.policy.text)} keeps in one run")
+    require_memory(size, f"the rewards that {shorten(experiment.policy.text)} keeps in one run")
     return max(1, int(usable_memory() / (size + 1)))

@@ -1,4 +1,4 @@
-"""Spreading runs over this machine's cores. The kernel and NumPy's samplers release the GIL."""
+"""Spreading runs over this machine's cores. The loop and NumPy's samplers release the GIL."""
 
 import threading
 import time
@@ -8,61 +8,61 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 
 import numpy as np
 
-from theorycheck.engines.ledger import SECONDS_BETWEEN_SAVES, Ledger
-from theorycheck.engines.player import Player, Stage
+from theorycheck.engines.game import Game, Setup
+from theorycheck.engines.saved_runs import SECONDS_BETWEEN_SAVES, SavedRuns
 
 SECONDS_BETWEEN_REPORTS = 0.1
 
 
 def play_on_threads(
-    stage: Stage, ledger: Ledger, workers: int, report: Callable[[float], None]
+    setup: Setup, saved_runs: SavedRuns, workers: int, report: Callable[[float], None]
 ) -> None:
-    """Finish the ledger's runs. `report` hears how many are done, parts of runs included."""
-    waiting, stop = deque(np.flatnonzero(~ledger.finished).tolist()), threading.Event()
-    players = [Player(stage) for _ in range(min(workers, len(waiting)))]
-    under_way = dict.fromkeys(players, 0.0)
+    """Finish the runs that are left. `report` hears how many are done, parts of runs included."""
+    waiting, stop = deque(np.flatnonzero(~saved_runs.finished).tolist()), threading.Event()
+    games = [Game(setup) for _ in range(min(workers, len(waiting)))]
+    under_way = dict.fromkeys(games, 0.0)
 
-    def work(player: Player) -> None:
+    def work(game: Game) -> None:
         while not stop.is_set():
             try:
                 run = waiting.popleft()
             except IndexError:
                 return
-            _play(player, run, stage, ledger, stop, under_way)
+            _play(game, run, setup, saved_runs, stop, under_way)
 
-    with ThreadPoolExecutor(max(1, len(players))) as pool:
+    with ThreadPoolExecutor(max(1, len(games))) as pool:
         try:
-            pending = {pool.submit(work, player) for player in players}
+            pending = {pool.submit(work, game) for game in games}
             while pending:
                 ended, pending = wait(pending, SECONDS_BETWEEN_REPORTS, FIRST_EXCEPTION)
                 for future in ended:
                     future.result()
-                ledger.save_if_due()
-                report(ledger.finished.sum() + sum(under_way.values()))
+                saved_runs.save_if_due()
+                report(saved_runs.finished.sum() + sum(under_way.values()))
         finally:
             stop.set()
 
 
 def _play(
-    player: Player,
+    game: Game,
     run: int,
-    stage: Stage,
-    ledger: Ledger,
+    setup: Setup,
+    saved_runs: SavedRuns,
     stop: threading.Event,
-    under_way: dict[Player, float],
+    under_way: dict[Game, float],
 ) -> None:
-    if (saved := ledger.snapshot_of(run)) is None:
-        player.start(run)
+    if (saved := saved_runs.snapshot_of(run)) is None:
+        game.start(run)
     else:
-        player.restore(run, saved)
+        game.restore(run, saved)
     due = time.monotonic() + SECONDS_BETWEEN_SAVES
-    while not player.advance():
-        under_way[player] = player.rounds_played / stage.job.horizon
+    while not game.advance():
+        under_way[game] = game.rounds_played / setup.experiment.horizon
         stopping = stop.is_set()
-        if ledger.path is not None and (stopping or time.monotonic() >= due):
-            ledger.note(run, player.snapshot())
+        if saved_runs.path is not None and (stopping or time.monotonic() >= due):
+            saved_runs.note(run, game.snapshot())
             due = time.monotonic() + SECONDS_BETWEEN_SAVES
         if stopping:
             return
-    under_way[player] = 0.0
-    ledger.finish(run, player.pulls)
+    under_way[game] = 0.0
+    saved_runs.finish(run, game.pulls)

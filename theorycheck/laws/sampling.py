@@ -11,10 +11,10 @@ from theorycheck.core.errors import OutOfRangeError, shorten
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.combined import Affine, Mixture, Sum
-from theorycheck.laws.dice import NORMAL_FROM
 from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.from_scipy import ScipyLaw
+from theorycheck.laws.variates import NORMAL_FROM
 
 Sampler = Callable[[np.random.Generator, int], Floats]
 """Returns a new array of so many independent rewards."""

@@ -11,8 +11,8 @@ for unions).
 import math
 
 from theorycheck.formulas.native import Record, helper
-from theorycheck.laws.dice import beta, gamma, normal, uniform
 from theorycheck.laws.sums import NORMAL
+from theorycheck.laws.variates import beta, gamma, normal, uniform
 
 _UNCONDITIONED = 0.0
 """As a count of terms: no sum is given."""
@@ -60,57 +60,57 @@ def _envelope(
 
 @helper
 def _thinned(
-    dice: Record, kind: float, shape: float, count: float, total: float, cut: float
+    rng: Record, kind: float, shape: float, count: float, total: float, cut: float
 ) -> float:
     """A point under the envelope if it is under the density too, and else NaN."""
     height, decay, _ = _envelope(kind, shape, count, total, cut)
-    excess = -math.log1p(-uniform(dice))
+    excess = -math.log1p(-uniform(rng))
     x = cut + excess / decay
-    if kind == NORMAL and uniform(dice) < 0.5:
+    if kind == NORMAL and uniform(rng) < 0.5:
         x = -x
     share = math.exp(_log_density(kind, shape, count, total, x) - height + excess)
-    return x if uniform(dice) < share else math.nan
+    return x if uniform(rng) < share else math.nan
 
 
 @helper
 def _count_one_by_one(
-    dice: Record, kind: float, shape: float, count: float, total: float, cut: float
+    rng: Record, kind: float, shape: float, count: float, total: float, cut: float
 ) -> int:
     large = 0
     while count > 1:
         if kind == NORMAL:
-            x = total / count + math.sqrt(1 - 1 / count) * normal(dice)
+            x = total / count + math.sqrt(1 - 1 / count) * normal(rng)
         else:
-            x = total * beta(dice, shape, (count - 1) * shape)
+            x = total * beta(rng, shape, (count - 1) * shape)
         large, count, total = large + (abs(x) > cut), count - 1, total - x
     return large + (abs(total) > cut)
 
 
 @helper
 def _count_large(
-    dice: Record, kind: float, shape: float, count: float, total: float, cut: float
+    rng: Record, kind: float, shape: float, count: float, total: float, cut: float
 ) -> int:
     proposals = large = 0
     while kind == NORMAL or total > cut:
         chance = count * _envelope(kind, shape, count, total, cut)[2]
         if not chance <= 1:
-            large = _count_one_by_one(dice, kind, shape, count, total, cut)
+            large = _count_one_by_one(rng, kind, shape, count, total, cut)
             break
-        x = _thinned(dice, kind, shape, count, total, cut) if uniform(dice) < chance else math.nan
+        x = _thinned(rng, kind, shape, count, total, cut) if uniform(rng) < chance else math.nan
         if x != x:
             break
         proposals, count, total = proposals + 1, count - 1, total - x
     for _ in range(proposals):
-        large = large + 1 if uniform(dice) * (large + 1) < 1 else 0
+        large = large + 1 if uniform(rng) * (large + 1) < 1 else 0
     return large
 
 
 @helper
-def small_sum(dice: Record, kind: float, shape: float, count: float, cut: float) -> float:
+def small_sum(rng: Record, kind: float, shape: float, count: float, cut: float) -> float:
     """Quick while count*suspicion is well below 1."""
     while True:
-        total = math.sqrt(count) * normal(dice) if kind == NORMAL else gamma(dice, count * shape)
-        if not _count_large(dice, kind, shape, count, total, cut):
+        total = math.sqrt(count) * normal(rng) if kind == NORMAL else gamma(rng, count * shape)
+        if not _count_large(rng, kind, shape, count, total, cut):
             return total
 
 
@@ -123,6 +123,6 @@ def suspicion(kind: float, shape: float, cut: float) -> float:
 
 
 @helper
-def suspect(dice: Record, kind: float, shape: float, cut: float) -> float:
-    x = _thinned(dice, kind, shape, _UNCONDITIONED, 0.0, cut)
-    return x if x == x else small_sum(dice, kind, shape, 1.0, cut)
+def suspect(rng: Record, kind: float, shape: float, cut: float) -> float:
+    x = _thinned(rng, kind, shape, _UNCONDITIONED, 0.0, cut)
+    return x if x == x else small_sum(rng, kind, shape, 1.0, cut)

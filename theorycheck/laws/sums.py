@@ -15,9 +15,9 @@ from theorycheck.formulas.floats import Floats
 from theorycheck.formulas.native import Pointer, Record, helper
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.combined import Affine, Mixture, Sum
-from theorycheck.laws.dice import binomial, gamma, normal, poisson
 from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Finite, Sample
+from theorycheck.laws.variates import binomial, gamma, normal, poisson
 
 BRANCH, NORMAL, GAMMA, POISSON, UNIFORM = range(5)
 _MOST_BRANCHES = 100_000
@@ -179,26 +179,26 @@ def _added(branches: tuple[Branch, ...]) -> Branch:
 
 
 @helper
-def draw_sum(dice: Record, table: Pointer, rows: int, count: float) -> float:
+def draw_sum(rng: Record, table: Pointer, rows: int, count: float) -> float:
     total, left, dealt = 0.0, count, 0.0
     for row in range(rows):
         kind, scale, shape = table[3 * row], table[3 * row + 1], table[3 * row + 2]
         if kind == BRANCH:
             if left == 0:
                 break
-            dealt = binomial(dice, left, shape) if shape < 1 else left
+            dealt = binomial(rng, left, shape) if shape < 1 else left
             total, left = total + scale * dealt, left - dealt
         elif dealt == 0:
             continue
         elif kind == NORMAL:
-            total += scale * math.sqrt(dealt) * normal(dice)
+            total += scale * math.sqrt(dealt) * normal(rng)
         elif kind == GAMMA:
-            total += scale * gamma(dice, dealt * shape)
+            total += scale * gamma(rng, dealt * shape)
         elif kind == POISSON:
-            total += scale * poisson(dice, dealt * shape)
+            total += scale * poisson(rng, dealt * shape)
         else:
             # The binary digits of a uniform variable are fair coins.
             for _ in range(_UNIFORM_DIGITS):
                 scale /= 2
-                total += scale * binomial(dice, dealt, 0.5)
+                total += scale * binomial(rng, dealt, 0.5)
     return total

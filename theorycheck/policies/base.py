@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from theorycheck.core.display import Displayed
 from theorycheck.core.errors import InputError, shorten
+from theorycheck.estimators.base import Estimator
 from theorycheck.formulas.reading import relations
 from theorycheck.formulas.tree import Formula, Relation
 from theorycheck.laws.classes import LawClass
-from theorycheck.policies.estimators.base import Estimator
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from functools import cached_property
 import sympy
 
 from theorycheck.core.errors import InputError
-from theorycheck.engines.instance import best_of, gaps_of
+from theorycheck.engines.arms import best_of, gaps_of
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.reading import read_law
 from theorycheck.numerics.figures import sign

@@ -13,7 +13,7 @@ import numpy as np
 import sympy
 from flint import arb
 
-from theorycheck.engines.job import Opening
+from theorycheck.engines.experiment import Opening
 from theorycheck.engines.simulation import plan
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.floats import Floats
@@ -22,8 +22,8 @@ from theorycheck.laws.combined import shifted
 from theorycheck.laws.sampling import sampler_of
 from theorycheck.numerics.decimals import decimal_above
 from theorycheck.policies.base import Policy
+from theorycheck.probability.reward_tails import DOWN, chance_beyond
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.probe.chances import DOWN, chance_beyond
 
 LONGEST_HORIZON = 10**6
 """These runs are stepped."""

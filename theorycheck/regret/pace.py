@@ -15,6 +15,9 @@ from flint import arb, ctx
 
 from theorycheck.core.errors import InputError
 from theorycheck.divergence.infimum import regret_floor
+from theorycheck.estimators.block_variances import SelfBoundedReach
+from theorycheck.estimators.sample_mean import SampleMean
+from theorycheck.estimators.sample_variance import SampleVariance
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.envelope import Range, UnboundedError, envelope
 from theorycheck.formulas.printing import text_of, tidied
@@ -28,9 +31,6 @@ from theorycheck.laws.from_scipy import ScipyLaw
 from theorycheck.numerics.decimals import decimal_below
 from theorycheck.numerics.figures import as_formula
 from theorycheck.policies.base import IndexPolicy, Policy
-from theorycheck.policies.estimators.block_variances import SelfBoundedReach
-from theorycheck.policies.estimators.sample_mean import SampleMean
-from theorycheck.policies.estimators.sample_variance import SampleVariance
 from theorycheck.regret.asymptotics import holds_eventually, limit_of, tends_to_infinity
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.probe.forced import forced_count

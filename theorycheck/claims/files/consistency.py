@@ -11,12 +11,9 @@ from theorycheck.claims.kinds.klinf_formula import PARAMETERS, ClosedFormClaim
 from theorycheck.claims.kinds.regret import Experiment, RegretClaim
 from theorycheck.claims.kinds.tail import TailClaim
 from theorycheck.claims.kinds.worst_case import MOST_ARMS, RESERVED, WorstCaseClaim
-from theorycheck.concentration.bounds import DRAW, in_figures, read_estimator, read_side
-from theorycheck.concentration.families import ranged_family
-from theorycheck.concentration.settings import Entry, read_ranges, read_settings
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten, suggest
-from theorycheck.engines.instance import check_rewards
+from theorycheck.engines.arms import check_rewards
 from theorycheck.engines.simulation import LONGEST_HORIZON
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.scopes import Role, subtrees
@@ -34,6 +31,9 @@ from theorycheck.laws.classes import class_of, read_class
 from theorycheck.laws.reading import read_law
 from theorycheck.numerics.reals import working_precision
 from theorycheck.policies.base import Policy
+from theorycheck.probability.law_spaces import ranged_family
+from theorycheck.probability.settings import Entry, read_ranges, read_settings
+from theorycheck.probability.tail_bounds import DRAW, in_figures, read_estimator, read_side
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.hypotheses import UnmetError, meet
 

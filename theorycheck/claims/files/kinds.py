@@ -20,9 +20,9 @@ from theorycheck.claims.kinds.sharp import SharpClaim
 from theorycheck.claims.kinds.tail import TailClaim
 from theorycheck.claims.kinds.unchecked import UncheckedClaim
 from theorycheck.claims.kinds.worst_case import WorstCaseClaim
-from theorycheck.concentration.populations import FIGURES
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.laws.expectations import STATISTICS
+from theorycheck.probability.populations import FIGURES
 
 KINDS: Mapping[str, type[Claim]] = {
     "relation": RelationClaim,

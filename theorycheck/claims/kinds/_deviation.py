@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.faults import under
-from theorycheck.concentration.bounds import (
+from theorycheck.core.errors import InputError, shorten
+from theorycheck.core.verdicts import Verdict
+from theorycheck.formulas.reading import checked
+from theorycheck.formulas.scopes import Role
+from theorycheck.formulas.tree import Formula, Relation, variables
+from theorycheck.probability.populations import FIGURES
+from theorycheck.probability.settings import Entry, listed
+from theorycheck.probability.tail_bounds import (
     DRAW,
     Deviation,
     Hypotheses,
@@ -14,13 +21,6 @@ from theorycheck.concentration.bounds import (
     read_estimator,
     read_side,
 )
-from theorycheck.concentration.populations import FIGURES
-from theorycheck.concentration.settings import Entry, listed
-from theorycheck.core.errors import InputError, shorten
-from theorycheck.core.verdicts import Verdict
-from theorycheck.formulas.reading import checked
-from theorycheck.formulas.scopes import Role
-from theorycheck.formulas.tree import Formula, Relation, variables
 
 
 @dataclass(frozen=True, kw_only=True)

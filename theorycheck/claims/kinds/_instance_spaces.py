@@ -3,20 +3,26 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from theorycheck.concentration.families import Family, Point, Ranges, class_families, ranged_family
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import Call, Formula, Variable, variables
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.reading import read_law
 from theorycheck.numerics.decimals import decimal_tree
+from theorycheck.probability.law_spaces import (
+    LawSpace,
+    Point,
+    Ranges,
+    class_families,
+    ranged_family,
+)
 
 _GAP_DECADES = (-2.5, 1.0)
 """The gaps tried in a class that allows shifts, as powers of 10 times the best arm's spread."""
 _CONSTANT_SHARE = 0.25
 _FIXED_IN_PLACE = ("bounded", "support")
 
-_Placed = tuple[Family, list[int]]
+_Placed = tuple[LawSpace, list[int]]
 """A family of laws, and the axes of the cube that it reads."""
 
 

@@ -9,14 +9,14 @@ from flint import arb
 from theorycheck.claims.context import ERROR_RATE
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table, undecided
 from theorycheck.claims.kinds._algebra import at
-from theorycheck.concentration.bounds import DRAW, Case, Trial
-from theorycheck.concentration.survey import Survey
 from theorycheck.core.plots import Plot, Series
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import Variable
 from theorycheck.numerics.decimals import shown
 from theorycheck.numerics.reals import Real
+from theorycheck.probability.survey import Survey
+from theorycheck.probability.tail_bounds import DRAW, Case, TailTrial
 
 _MOST_ROWS, _MOST_CURVES = 12, 6
 
@@ -55,7 +55,7 @@ def in_case(case: Case) -> str:
     return f"for `{variables.pop('law')}`{at(variables)}"
 
 
-def _refutation(survey: Survey, trial: Trial) -> Evidence:
+def _refutation(survey: Survey, trial: TailTrial) -> Evidence:
     exact = trial.chance.method == "exact"
     how = "" if exact else f" (a lower confidence limit, by {trial.chance.method})"
     met = [f"The law is in `{survey.law_class.text}`."] if survey.law_class else []
@@ -76,7 +76,7 @@ def _refutation(survey: Survey, trial: Trial) -> Evidence:
     )
 
 
-def _support(survey: Survey, trials: Sequence[Trial]) -> Evidence:
+def _support(survey: Survey, trials: Sequence[TailTrial]) -> Evidence:
     worst = trials[0]
     simulated = any(trial.chance.method != "exact" for trial in trials)
     exact = sum(trial.settled_exactly for trial in trials)
@@ -109,7 +109,7 @@ def _support(survey: Survey, trials: Sequence[Trial]) -> Evidence:
     )
 
 
-def _blind_spot(trials: Sequence[Trial], caught: Real | None) -> str:
+def _blind_spot(trials: Sequence[TailTrial], caught: Real | None) -> str:
     unsure = [trial for trial in trials if not trial.within]
     text = f"In {len(trials) - len(unsure)} of {_cases(len(trials))} the tail is shown to be within"
     text += " the bound"
@@ -121,7 +121,7 @@ def _blind_spot(trials: Sequence[Trial], caught: Real | None) -> str:
     return f"{text}. Laws and values that were not tried are unseen."
 
 
-def _table(trials: Sequence[Trial]) -> Table:
+def _table(trials: Sequence[TailTrial]) -> Table:
     rows = []
     for trial in trials[:_MOST_ROWS]:
         variables, chance = trial.case.describe(), trial.chance
@@ -133,7 +133,7 @@ def _table(trials: Sequence[Trial]) -> Table:
     return Table("The cases that use most of the bound", headings, rows)
 
 
-def _plots(trials: Sequence[Trial]) -> list[Plot]:
+def _plots(trials: Sequence[TailTrial]) -> list[Plot]:
     """The worst trial at each sample size, for the laws that come nearest to the bound."""
     curves = defaultdict[str, dict[float, float]](dict)
     # Tails of 10^-1000 would flatten the points that matter.
@@ -162,7 +162,7 @@ def _plots(trials: Sequence[Trial]) -> list[Plot]:
     ]
 
 
-def _trusts(trials: Sequence[Trial]) -> list[str]:
+def _trusts(trials: Sequence[TailTrial]) -> list[str]:
     simulated = any(trial.chance.method != "exact" for trial in trials)
     integrated = any(trial.case.population.used_quadrature for trial in trials)
     return ["Arb", "SymPy", *["NumPy", "SciPy"] * simulated, *["quadrature"] * integrated]

@@ -14,23 +14,23 @@ from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome, undecided
 from theorycheck.claims.kinds._algebra import at
-from theorycheck.concentration.draws import draw, draw_atoms
-from theorycheck.concentration.populations import Population
-from theorycheck.concentration.settings import (
-    Entry,
-    listed,
-    read_rationals,
-    read_settings,
-)
-from theorycheck.concentration.statistics import DRAW, Sample, in_statistics
 from theorycheck.core.counts import whole_number
 from theorycheck.core.verdicts import Verdict
+from theorycheck.estimators.sample_formulas import DRAW, SampleFormulas, in_statistics
 from theorycheck.formulas.scopes import Role
 from theorycheck.formulas.tree import Relation
 from theorycheck.laws.base import Law
 from theorycheck.laws.reading import law_of
 from theorycheck.numerics.decimals import written
 from theorycheck.numerics.reals import Real, UnsettledError, compare
+from theorycheck.probability.draws import draw, draw_atoms
+from theorycheck.probability.populations import Population
+from theorycheck.probability.settings import (
+    Entry,
+    listed,
+    read_rationals,
+    read_settings,
+)
 
 _BITS, _DIGITS = 2400, 600
 """Sides that balls cannot tell apart count as equal only if they agree to this many digits."""
@@ -70,7 +70,7 @@ class SampleClaim(Claim):
         with ctx.workprec(_BITS):
             settings = read_settings(self.values, definitions.formula)
             for draws, values in product(self._samples(definitions, context), settings):
-                sample = Sample(draws, {**values, "n": fmpq(len(draws))})
+                sample = SampleFormulas(draws, {**values, "n": fmpq(len(draws))})
                 for text, link in links:
                     try:
                         left, right = sample.value(link.left), sample.value(link.right)
@@ -130,7 +130,7 @@ def _agrees(left: Real, sign: str, right: Real) -> bool:
     raise UnsettledError("a side is undefined, or the sides are too close to compare")
 
 
-def _refuted(text: str, sample: Sample, left: Real, right: Real) -> Outcome:
+def _refuted(text: str, sample: SampleFormulas, left: Real, right: Real) -> Outcome:
     values = {name: written(value) for name, value in sample.values.items()}
     draws = f"[{', '.join(map(written, sample.draws))}]"
     short = f"the sample `{draws}`" if len(sample.draws) <= 12 else "a sample"

@@ -9,18 +9,18 @@ from theorycheck.claims.evidence import Outcome
 from theorycheck.claims.faults import FaultError
 from theorycheck.claims.kinds._deviation import DeviationClaim
 from theorycheck.claims.kinds._tail_evidence import outcome_of_survey
-from theorycheck.concentration.bounds import (
-    TailBound,
-    in_figures,
-)
-from theorycheck.concentration.families import class_families, ranged_family
-from theorycheck.concentration.settings import Entry, listed, read_ranges, read_settings
-from theorycheck.concentration.survey import Budget, Survey
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.formulas.tree import Formula, variables
 from theorycheck.laws.classes import class_of
 from theorycheck.laws.reading import law_of
 from theorycheck.numerics.reals import working_precision
+from theorycheck.probability.law_spaces import class_families, ranged_family
+from theorycheck.probability.settings import Entry, listed, read_ranges, read_settings
+from theorycheck.probability.survey import Budget, Survey
+from theorycheck.probability.tail_bounds import (
+    TailBound,
+    in_figures,
+)
 
 _QUICK, _FULL = Budget(draws=300_000, trials=240), Budget(draws=5_000_000, trials=3000)
 

@@ -12,17 +12,6 @@ from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table, trusted, undecided
 from theorycheck.claims.kinds._deviation import DeviationClaim
 from theorycheck.claims.kinds._tail_evidence import in_case
-from theorycheck.concentration.bounds import (
-    Case,
-    Deviation,
-    Hypotheses,
-    defined_value,
-    in_figures,
-    require,
-)
-from theorycheck.concentration.populations import FIGURES, Population
-from theorycheck.concentration.settings import read_settings
-from theorycheck.concentration.totals import UNCOUNTED, certain_when, sum_up_to, tails_up_to
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError
 from theorycheck.core.plots import Plot, Series
@@ -33,6 +22,17 @@ from theorycheck.formulas.tree import Formula, Relation, number, substitute, var
 from theorycheck.laws.reading import law_of
 from theorycheck.numerics.decimals import shown
 from theorycheck.numerics.reals import Real, UnsettledError, working_precision
+from theorycheck.probability.populations import FIGURES, Population
+from theorycheck.probability.settings import read_settings
+from theorycheck.probability.tail_bounds import (
+    Case,
+    Deviation,
+    Hypotheses,
+    defined_value,
+    in_figures,
+    require,
+)
+from theorycheck.probability.totals import UNCOUNTED, certain_when, sum_up_to, tails_up_to
 from theorycheck.prover.deciding import decide
 
 _LONGEST_HORIZON, _POINTS_PLOTTED, _PROVER_SECONDS = 10**6, 100, 60

@@ -19,13 +19,13 @@ from theorycheck.claims.kinds._instance_spaces import Candidate, Space, class_sp
 from theorycheck.claims.kinds._regret_verdict import judge
 from theorycheck.claims.kinds.regret import Experiment, RegretClaim
 from theorycheck.claims.simulations import with_more_runs
-from theorycheck.concentration.settings import Entry, listed, read_ranges
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.pasted.rewriting import names_in
 from theorycheck.formulas.tree import variables
 from theorycheck.laws.classes import class_of
+from theorycheck.probability.settings import Entry, listed, read_ranges
 from theorycheck.regret.pace import shortfall
 from theorycheck.regret.trial import LAST_PROBED, Trial, share
 

@@ -3,7 +3,7 @@
 import math
 
 from theorycheck.formulas.native import Record, call, floats_at, helper, record_viewer, struct
-from theorycheck.laws.dice import binomial, dice_at
+from theorycheck.laws.variates import binomial, rng_at
 
 LAW = struct(
     # The sub-gamma constants of a reward; and those of its squared distance from the mean.
@@ -62,9 +62,9 @@ def count_in(arm: Record, rewards: float) -> None:
 @helper
 def absorb_atoms(game: Record, address: int, law: Record, count: float) -> None:
     """Deal so many rewards out to a finite law's atoms, and hand them to the estimator."""
-    table, dice = floats_at(law.atom_table), dice_at(game.dice)
+    table, rng = floats_at(law.atom_table), rng_at(game.rng)
     for atom in range(law.atoms):
-        copies = binomial(dice, count, table[3 * atom + 2])
+        copies = binomial(rng, count, table[3 * atom + 2])
         if copies > 0:
             call(game.copies, (address, table[3 * atom + 1], copies))
             count -= copies

@@ -2,7 +2,6 @@
 
 import math
 
-from theorycheck.engines.kernel import GAME
 from theorycheck.engines.leaps.corridor import (
     count_in,
     law_at,
@@ -10,36 +9,37 @@ from theorycheck.engines.leaps.corridor import (
     safe_length,
     whole_rounds,
 )
+from theorycheck.engines.loop import GAME
+from theorycheck.estimators.base import add_exactly, arm_at
 from theorycheck.formulas.native import Record, floats_at, helper, native
-from theorycheck.laws.dice import dice_at, inverse_gaussian, normal, uniform
 from theorycheck.laws.sums import draw_sum
-from theorycheck.policies.estimators.base import add_exactly, arm_at
+from theorycheck.laws.variates import inverse_gaussian, normal, rng_at, uniform
 
 
 @helper
 def _until_touching(
-    dice: Record, law: Record, distance: float, floor: float, most: float
+    rng: Record, law: Record, distance: float, floor: float, most: float
 ) -> tuple[float, float]:
     """Normal rewards are a Brownian motion seen at whole times. Follow it for `most` rounds, or
     to the first whole time after it touches the floor, and return the rounds and their sum.
     """
     variance = law.variance * most
-    gain = law.mean * most + math.sqrt(variance) * normal(dice)
+    gain = law.mean * most + math.sqrt(variance) * normal(rng)
     final = distance + gain - floor * most
-    if final > 0 and uniform(dice) >= math.exp(-2 * distance * final / variance):
+    if final > 0 and uniform(rng) >= math.exp(-2 * distance * final / variance):
         return most, gain
     # When a Brownian bridge first touches 0, by a change of time.
-    odds = inverse_gaussian(dice, distance / abs(final), distance * distance / variance)
+    odds = inverse_gaussian(rng, distance / abs(final), distance * distance / variance)
     touched = most * odds / (1 + odds) if odds < math.inf else most
     rounds = float(int(touched) + 1) if touched < most else most
     rest = rounds - touched if rounds > touched else 0.0
-    after = law.mean * rest + math.sqrt(law.variance * rest) * normal(dice)
+    after = law.mean * rest + math.sqrt(law.variance * rest) * normal(rng)
     return rounds, floor * touched - distance + after
 
 
 @native(GAME, int, float)
 def leap_means(game: Record, address: int, end: float) -> float:
-    arm, dice = arm_at(address), dice_at(game.dice)
+    arm, rng = arm_at(address), rng_at(game.rng)
     law = law_at(arm.law)
     walk = law.mean, law.variance, law.tail_scale, game.rarity
     while arm.pulls < end and not arm.escaped:
@@ -54,10 +54,10 @@ def leap_means(game: Record, address: int, end: float) -> float:
         if length < law.shortest:
             return whole_rounds(2 * law.shortest, left)
         if follows_floor:
-            length, gain = _until_touching(dice, law, above, arm.floor, planned)
+            length, gain = _until_touching(rng, law, above, arm.floor, planned)
             arm.escaped = length < planned
         else:
-            gain = draw_sum(dice, floats_at(law.table), law.rows, length)
+            gain = draw_sum(rng, floats_at(law.table), law.rows, length)
         arm.total, arm.total_error = add_exactly(arm.total, arm.total_error, gain)
         count_in(arm, length)
     return 0.0

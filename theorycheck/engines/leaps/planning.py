@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from scipy.special import erfc, gammaincc, gammaln
 
 from theorycheck.core.errors import shorten
+from theorycheck.engines.index import CompiledIndex
 from theorycheck.engines.leaps.corridor import LAW
 from theorycheck.engines.leaps.means import leap_means
 from theorycheck.engines.leaps.truncations import COMMONEST_SUSPECT, cut_for, leap_atoms, leap_terms
 from theorycheck.engines.leaps.variances import leap_variances
 from theorycheck.engines.resolution import has_powers
-from theorycheck.engines.rule import Rule
+from theorycheck.estimators.sample_variance import SampleVariance
+from theorycheck.estimators.truncated_mean import TruncatedMean
 from theorycheck.formulas.native import uncompiled
 from theorycheck.laws.base import Law
 from theorycheck.laws.sums import GAMMA, NORMAL, POISSON, Branch, Summable, summable
-from theorycheck.policies.estimators.sample_variance import SampleVariance
-from theorycheck.policies.estimators.truncated_mean import TruncatedMean
 
 TOTAL_VARIATION = 1e-6
 """The most by which all the runs of a simulation together may differ from stepping."""
@@ -40,7 +40,7 @@ def rarity_for(horizon: int, runs: int) -> float:
     return math.log(4 * horizon / error_per_run(runs))
 
 
-def obstacle(arms: Sequence[Law], rule: Rule, rarity: float) -> str | None:
+def obstacle(arms: Sequence[Law], rule: CompiledIndex, rarity: float) -> str | None:
     """Why the leap engine cannot play this game, or None if it can."""
     policy, estimator = shorten(rule.policy.text), rule.policy.estimator
     if estimator.cannot_leap:
@@ -63,7 +63,9 @@ def obstacle(arms: Sequence[Law], rule: Rule, rarity: float) -> str | None:
 class Leaps:
     """For each arm, its `LAW` record and its leap functions, with the tables they point to."""
 
-    def __init__(self, laws: Sequence[Law], rule: Rule, rarity: float, arms: NDArray[Any]) -> None:
+    def __init__(
+        self, laws: Sequence[Law], rule: CompiledIndex, rarity: float, arms: NDArray[Any]
+    ) -> None:
         self._records, self._tables = np.zeros(len(laws), dtype=LAW), []
         arms["law"] = self._records.ctypes.data + LAW.itemsize * np.arange(len(laws))
         with_squares = isinstance(rule.policy.estimator, SampleVariance)
@@ -103,7 +105,7 @@ def _sides(sums: Summable) -> tuple[float, float] | None:
     return max(up, 1), max(down, 1)
 
 
-def _steps_for_truncation(sums: Summable, rule: Rule, rarity: float) -> float:
+def _steps_for_truncation(sums: Summable, rule: CompiledIndex, rarity: float) -> float:
     """About how much stepping, or work as dear, truncation forces on a run."""
     estimator = rule.policy.estimator
     if not isinstance(estimator, TruncatedMean) or _atoms(sums, rule, rarity):
@@ -121,7 +123,7 @@ def _steps_for_truncation(sums: Summable, rule: Rule, rarity: float) -> float:
     return float(np.diff(starts, append=rule.horizon) @ stepped)
 
 
-def _atoms(sums: Summable, rule: Rule, rarity: float) -> Summable | None:
+def _atoms(sums: Summable, rule: CompiledIndex, rarity: float) -> Summable | None:
     """The law as a few atoms, if it is one and the estimator can take them by the count. A
     Poisson law loses only the tail that `rarity` allows for.
     """

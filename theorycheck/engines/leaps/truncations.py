@@ -2,7 +2,6 @@
 
 import math
 
-from theorycheck.engines.kernel import GAME
 from theorycheck.engines.leaps.corridor import (
     absorb_atoms,
     count_in,
@@ -10,12 +9,13 @@ from theorycheck.engines.leaps.corridor import (
     length_between,
     whole_rounds,
 )
+from theorycheck.engines.loop import GAME
+from theorycheck.estimators.base import add_exactly, arm_at
+from theorycheck.estimators.heaps import SPACING
 from theorycheck.formulas.native import Pointer, Record, call, floats_at, helper, native
-from theorycheck.laws.dice import dice_at, uniform
 from theorycheck.laws.small_terms import small_sum, suspect, suspicion
 from theorycheck.laws.sums import NORMAL
-from theorycheck.policies.estimators.base import add_exactly, arm_at
-from theorycheck.policies.estimators.heaps import SPACING
+from theorycheck.laws.variates import rng_at, uniform
 
 COMMONEST_SUSPECT = 0.005
 """Where more of the rewards than this must be drawn singly, stepping is as fast."""
@@ -87,15 +87,15 @@ def _term(arm: Record, law: Record, table: Pointer, row: int) -> tuple[float, fl
 @helper
 def _absorb_suspect(game: Record, address: int, law: Record, chance: float) -> None:
     """Draw one reward, given that at least one of its terms is a suspect."""
-    arm, dice, table = arm_at(address), dice_at(game.dice), floats_at(law.table)
+    arm, rng, table = arm_at(address), rng_at(game.rng), floats_at(law.table)
     reward, found = table[1], False
     for row in range(1, law.rows):
         kind, scale, shape, cut = _term(arm, law, table, row)
         own = suspicion(kind, shape, cut)
-        if uniform(dice) < own if found else row == law.rows - 1 or uniform(dice) * chance < own:
-            reward, found = reward + scale * suspect(dice, kind, shape, cut), True
+        if uniform(rng) < own if found else row == law.rows - 1 or uniform(rng) * chance < own:
+            reward, found = reward + scale * suspect(rng, kind, shape, cut), True
         else:
-            reward += scale * small_sum(dice, kind, shape, 1.0, cut)
+            reward += scale * small_sum(rng, kind, shape, 1.0, cut)
             chance = (chance - own) / (1 - own)
     call(game.copies, (address, reward, 1.0))
     count_in(arm, 1.0)
@@ -104,7 +104,7 @@ def _absorb_suspect(game: Record, address: int, law: Record, chance: float) -> N
 @native(GAME, int, float)
 def leap_terms(game: Record, address: int, end: float) -> float:
     """Leap over the rewards whose terms are all small, and take each of the others singly."""
-    arm, dice = arm_at(address), dice_at(game.dice)
+    arm, rng = arm_at(address), rng_at(game.rng)
     law = law_at(arm.law)
     table, chance = floats_at(law.table), 0.0
     for row in range(1, law.rows):
@@ -120,11 +120,11 @@ def leap_terms(game: Record, address: int, end: float) -> float:
         planned = whole_rounds(min(safe, 0.25 / chance), end - arm.pulls)
         if planned < shortest:
             return whole_rounds(2 * shortest, end - arm.pulls)
-        length = whole_rounds(math.log1p(-uniform(dice)) / math.log1p(-chance), planned)
+        length = whole_rounds(math.log1p(-uniform(rng)) / math.log1p(-chance), planned)
         gain = table[1] * length
         for row in range(1, law.rows if length else 1):
             kind, scale, shape, cut = _term(arm, law, table, row)
-            gain += scale * small_sum(dice, kind, shape, length, cut)
+            gain += scale * small_sum(rng, kind, shape, length, cut)
         arm.total, arm.total_error = add_exactly(arm.total, arm.total_error, gain)
         count_in(arm, length)
         if length < planned:

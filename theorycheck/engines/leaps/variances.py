@@ -6,7 +6,6 @@ a narrow corridor for the mean keeps small.
 
 import math
 
-from theorycheck.engines.kernel import GAME
 from theorycheck.engines.leaps.corridor import (
     absorb_atoms,
     count_in,
@@ -14,14 +13,15 @@ from theorycheck.engines.leaps.corridor import (
     length_between,
     whole_rounds,
 )
+from theorycheck.engines.loop import GAME
+from theorycheck.estimators.sample_variance import variance_arm_at, variance_of
 from theorycheck.formulas.native import Record, call, native
-from theorycheck.laws.dice import dice_at, gamma, normal
-from theorycheck.policies.estimators.sample_variance import variance_arm_at, variance_of
+from theorycheck.laws.variates import gamma, normal, rng_at
 
 
 @native(GAME, int, float)
 def leap_variances(game: Record, address: int, end: float) -> float:
-    arm, dice = variance_arm_at(address), dice_at(game.dice)
+    arm, rng = variance_arm_at(address), rng_at(game.rng)
     law = law_at(arm.law)
     rewards = law.mean, law.variance, law.tail_scale, game.rarity
     squares = law.variance, law.square_variance, law.square_scale, game.rarity
@@ -44,8 +44,8 @@ def leap_variances(game: Record, address: int, end: float) -> float:
             return whole_rounds(2 * law.shortest, left)
         if law.is_normal:
             # Two values with the average and the scatter of so many normal rewards.
-            centre = law.mean + math.sqrt(law.variance / length) * normal(dice)
-            scatter = math.sqrt(law.variance * 2 * gamma(dice, (length - 1) / 2) / length)
+            centre = law.mean + math.sqrt(law.variance / length) * normal(rng)
+            scatter = math.sqrt(law.variance * 2 * gamma(rng, (length - 1) / 2) / length)
             call(game.copies, (address, centre - scatter, length / 2))
             call(game.copies, (address, centre + scatter, length / 2))
         else:

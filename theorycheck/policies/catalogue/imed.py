@@ -2,14 +2,14 @@ import math
 from dataclasses import replace
 
 from theorycheck.divergence.fast import fast_kernel
+from theorycheck.estimators.best_mean import MeanAndBest
+from theorycheck.estimators.empirical_divergence import EmpiricalDivergence
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.symbolic import from_sympy
 from theorycheck.formulas.tree import Formula
 from theorycheck.laws.base import to_float
 from theorycheck.laws.classes import class_of
 from theorycheck.policies.base import IndexPolicy, inequality
-from theorycheck.policies.estimators.best_mean import MeanAndBest
-from theorycheck.policies.estimators.empirical_divergence import EmpiricalDivergence
 
 _INDEX = "-(u*divergence + log(u))"
 _THEOREM = "the regret bound of Honda and Takemura 2015"

@@ -1,8 +1,8 @@
+from theorycheck.estimators.sample_mean import SampleMean
+from theorycheck.estimators.sample_variance import SampleVariance
 from theorycheck.formulas.tree import Formula, variables
 from theorycheck.policies.arguments import function_of
 from theorycheck.policies.base import IndexPolicy
-from theorycheck.policies.estimators.sample_mean import SampleMean
-from theorycheck.policies.estimators.sample_variance import SampleVariance
 
 
 def index(formula: Formula) -> IndexPolicy:

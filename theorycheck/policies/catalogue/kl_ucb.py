@@ -1,7 +1,7 @@
+from theorycheck.estimators.kl_bound import KLBound
 from theorycheck.formulas.reading import formula
 from theorycheck.laws.classes import read_class
 from theorycheck.policies.base import IndexPolicy
-from theorycheck.policies.estimators.kl_bound import KLBound
 
 
 def kl_ucb() -> IndexPolicy:

@@ -1,8 +1,8 @@
+from theorycheck.estimators.block_variances import SelfBoundedReach
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula
 from theorycheck.policies.arguments import at_least
 from theorycheck.policies.base import IndexPolicy, inequality
-from theorycheck.policies.estimators.block_variances import SelfBoundedReach
 
 # Round t uses the index of round t - 1, whose confidence level is 1/((t - 1)^2 * log t).
 LOG_CONFIDENCE = formula("1/8 + 2*log(t - 1) + log(log(t))")

@@ -1,9 +1,9 @@
+from theorycheck.estimators.catoni import ScaleFreeCatoni
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula
 from theorycheck.policies.arguments import at_least
 from theorycheck.policies.base import IndexPolicy, inequality
 from theorycheck.policies.catalogue.kurtosis_ucb import LOG_CONFIDENCE
-from theorycheck.policies.estimators.catoni import ScaleFreeCatoni
 
 
 def kurtosis_ucb_catoni(kappa: Formula) -> IndexPolicy:

@@ -1,9 +1,9 @@
+from theorycheck.estimators.block_variances import MedianOfSquares
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula
 from theorycheck.policies.arguments import at_least
 from theorycheck.policies.base import IndexPolicy, inequality
 from theorycheck.policies.catalogue.kurtosis_ucb import BLOCKS, LOG_CONFIDENCE, inflation
-from theorycheck.policies.estimators.block_variances import MedianOfSquares
 
 
 def kurtosis_ucb_fast(kappa: Formula) -> IndexPolicy:

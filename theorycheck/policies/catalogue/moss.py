@@ -1,6 +1,6 @@
+from theorycheck.estimators.sample_mean import SampleMean
 from theorycheck.formulas.reading import formula
 from theorycheck.policies.base import IndexPolicy
-from theorycheck.policies.estimators.sample_mean import SampleMean
 
 
 def moss() -> IndexPolicy:

@@ -1,8 +1,8 @@
+from theorycheck.estimators.truncated_mean import TruncatedMean
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula
 from theorycheck.policies.arguments import function_of
 from theorycheck.policies.base import IndexPolicy
-from theorycheck.policies.estimators.truncated_mean import TruncatedMean
 
 
 def r_ucb_g(f: Formula) -> IndexPolicy:

@@ -1,8 +1,8 @@
+from theorycheck.estimators.median_of_means import MedianOfMeans
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula
 from theorycheck.policies.arguments import function_of
 from theorycheck.policies.base import IndexPolicy
-from theorycheck.policies.estimators.median_of_means import MedianOfMeans
 
 
 def r_ucb_g_mom(f: Formula, g: Formula) -> IndexPolicy:

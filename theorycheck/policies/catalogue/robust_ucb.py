@@ -1,13 +1,13 @@
 from theorycheck.core.errors import InputError
+from theorycheck.estimators.catoni import CatoniMean
+from theorycheck.estimators.median_of_means import MedianOfMeans
+from theorycheck.estimators.truncated_mean import TruncatedMean
 from theorycheck.formulas.calls import bind, known_call
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula
 from theorycheck.laws.parameters import exact_number
 from theorycheck.policies.arguments import positive
 from theorycheck.policies.base import IndexPolicy, inequality
-from theorycheck.policies.estimators.catoni import CatoniMean
-from theorycheck.policies.estimators.median_of_means import MedianOfMeans
-from theorycheck.policies.estimators.truncated_mean import TruncatedMean
 
 _SHORT_NAMES = {"truncated": "truncated_mean", "mom": "median_of_means"}
 

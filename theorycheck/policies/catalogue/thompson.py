@@ -1,7 +1,7 @@
+from theorycheck.estimators.beta_posterior import BetaPosterior
 from theorycheck.formulas.reading import formula
 from theorycheck.laws.classes import read_class
 from theorycheck.policies.base import IndexPolicy
-from theorycheck.policies.estimators.beta_posterior import BetaPosterior
 
 
 def thompson() -> IndexPolicy:

@@ -1,8 +1,8 @@
+from theorycheck.estimators.sample_mean import SampleMean
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula
 from theorycheck.policies.arguments import at_least
 from theorycheck.policies.base import IndexPolicy
-from theorycheck.policies.estimators.sample_mean import SampleMean
 
 
 def ucb(sigma: Formula, alpha: Formula) -> IndexPolicy:

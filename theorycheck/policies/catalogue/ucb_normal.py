@@ -1,6 +1,6 @@
+from theorycheck.estimators.sample_variance import SampleVariance
 from theorycheck.formulas.reading import formula
 from theorycheck.policies.base import IndexPolicy, inequality
-from theorycheck.policies.estimators.sample_variance import SampleVariance
 
 
 def ucb_normal() -> IndexPolicy:

@@ -1,6 +1,6 @@
+from theorycheck.estimators.extremes import Extremes
 from theorycheck.formulas.reading import formula
 from theorycheck.policies.base import IndexPolicy, inequality
-from theorycheck.policies.estimators.extremes import Extremes
 
 
 def ucb_uniform() -> IndexPolicy:

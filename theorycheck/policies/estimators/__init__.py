@@ -1,1 +1,1 @@
-"""What policies keep of an arm's rewards, as compiled code."""
+"""Released paths of what lives in `theorycheck.estimators`."""

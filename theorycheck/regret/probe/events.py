@@ -6,6 +6,7 @@ import sympy
 from flint import arb
 
 from theorycheck.core.verdicts import Verdict
+from theorycheck.estimators.truncated_mean import TruncatedMean
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula, relations
@@ -15,9 +16,8 @@ from theorycheck.laws.base import Law
 from theorycheck.numerics.decimals import decimal_below
 from theorycheck.numerics.figures import as_ball, as_formula
 from theorycheck.policies.base import IndexPolicy
-from theorycheck.policies.estimators.truncated_mean import TruncatedMean
+from theorycheck.probability.reward_tails import DOWN, chance_beyond, low_atoms
 from theorycheck.prover.deciding import decide
-from theorycheck.regret.probe.chances import DOWN, chance_beyond, low_atoms
 
 _NEVER_NEGATIVE = ("var", "square", "reach")
 _SHARES_OF_THE_WAY_DOWN = (1 / 16, 1 / 4, 1 / 2, 3 / 4, 15 / 16)

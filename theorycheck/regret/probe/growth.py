@@ -16,8 +16,8 @@ from theorycheck.formulas.tree import Formula, Relation, number, variables
 from theorycheck.laws.base import Law
 from theorycheck.numerics.decimals import decimal_above, decimal_below
 from theorycheck.numerics.figures import as_formula
+from theorycheck.probability.reward_tails import DOWN, far_tail
 from theorycheck.regret.asymptotics import holds_eventually, power_of_n, tends_to_infinity
-from theorycheck.regret.probe.chances import DOWN, far_tail
 from theorycheck.regret.probe.events import BadReward
 from theorycheck.regret.probe.floors import Growth
 from theorycheck.regret.probe.rivals import Rival

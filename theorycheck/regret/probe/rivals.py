@@ -5,17 +5,17 @@ from itertools import product
 
 from flint import arb
 
+from theorycheck.estimators.base import Estimator
+from theorycheck.estimators.sample_mean import SampleMean
+from theorycheck.estimators.sample_variance import SampleVariance
+from theorycheck.estimators.truncated_mean import TruncatedMean
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import Formula
 from theorycheck.laws.base import Law
 from theorycheck.numerics.decimals import decimal_below
 from theorycheck.numerics.figures import as_ball, as_formula
-from theorycheck.policies.estimators.base import Estimator
-from theorycheck.policies.estimators.sample_mean import SampleMean
-from theorycheck.policies.estimators.sample_variance import SampleVariance
-from theorycheck.policies.estimators.truncated_mean import TruncatedMean
-from theorycheck.regret.probe.chances import UP, chance_beyond
+from theorycheck.probability.reward_tails import UP, chance_beyond
 
 _DUBINS_SAVAGE = "the Dubins–Savage inequality"
 _SDS_BELOW_THE_MEAN = (1 / 64, 1 / 8, 1 / 2, 1, 3)

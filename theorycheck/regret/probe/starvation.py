@@ -20,8 +20,8 @@ from theorycheck.formulas.tree import Formula
 from theorycheck.laws.base import Law
 from theorycheck.numerics.decimals import decimal_below
 from theorycheck.numerics.figures import as_ball
+from theorycheck.probability.reward_tails import DOWN, chance_beyond
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.probe.chances import DOWN, chance_beyond
 from theorycheck.regret.probe.events import BadReward, Index
 from theorycheck.regret.probe.floors import NO_FLOOR, Floor
 from theorycheck.regret.probe.rivals import Rival

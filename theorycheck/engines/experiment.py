@@ -1,0 +1,66 @@
+"""Everything that decides the runs of a simulation, in a form that can be sent to a worker."""
+
+import hashlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from theorycheck.engines.centring import Centred
+from theorycheck.laws.base import Law
+from theorycheck.laws.finite import Sample
+from theorycheck.policies.base import IndexPolicy
+
+
+@dataclass(frozen=True)
+class Opening:
+    """An arm's first few rewards are drawn given that each is at most `ceiling`."""
+
+    arm: int
+    count: int
+    ceiling: float
+
+
+@dataclass(frozen=True)
+class Experiment:
+    arms: tuple[Law, ...]
+    policy: IndexPolicy
+    rounds: tuple[int, ...]
+    """The checkpoints, increasing up to the horizon."""
+    runs: int
+    seed: int
+    rarity: float | None = None
+    """The leap engine's; None for stepping."""
+    openings: tuple[Opening, ...] = ()
+    """For stepping only, since a leap passes over single rewards."""
+    brackets: bool = True
+    """Without them every index is computed in every round, and the choices are the same."""
+    centred: Centred | None = None
+    """The same game nearer to 0, if that is what is played."""
+
+    @property
+    def played(self) -> tuple[Law, ...]:
+        return self.centred.arms if self.centred else self.arms
+
+    @property
+    def origin(self) -> float:
+        """What has been taken off every reward."""
+        return self.centred.origin if self.centred else 0.0
+
+    @property
+    def horizon(self) -> int:
+        return self.rounds[-1]
+
+    @property
+    def fingerprint(self) -> str:
+        """It names the file of saved runs, so a change to it would orphan those."""
+        texts = [law.text for law in self.arms], self.policy.text
+        figures = self.rounds, self.runs, self.seed, self.rarity, self.openings
+        digest = hashlib.sha256(repr((texts, figures)).encode())
+        if abs(self.origin) * self.horizon >= 2**63:  # uncentred runs of these are not to be kept
+            digest.update(b"centred")
+        for law in self.arms:
+            if isinstance(law, Sample):
+                digest.update(np.stack(law.arrays).tobytes())
+            else:
+                digest.update(repr((law.mean, law.variance)).encode())
+        return digest.hexdigest()[:24]

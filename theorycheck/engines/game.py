@@ -1,0 +1,219 @@
+"""Playing one run at a time: the state that the loop works on, and the rewards it asks for."""
+
+import ctypes
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from theorycheck.engines import loop
+from theorycheck.engines.arms import spreads_of
+from theorycheck.engines.experiment import Experiment, Opening
+from theorycheck.engines.index import CompiledIndex, is_additive, rounding_unit, undefined_index
+from theorycheck.engines.leaps.planning import Leaps
+from theorycheck.engines.memory import require_memory, usable_memory
+from theorycheck.estimators.base import ROUNDING
+from theorycheck.formulas.floats import Floats
+from theorycheck.laws.sampling import sampler_of
+from theorycheck.laws.variates import Rng
+
+Counts = NDArray[np.int64]
+Snapshot = Mapping[str, NDArray[Any]]
+
+_SMALLEST_DRAW, _LARGEST_DRAW = 256, 32_768
+_FIRST_REACH = 8.0
+# Stores of fewer floats than this are too small to worry about.
+_KEPT_FLOATS = 2**24
+_LARGEST_SNAPSHOT = 2**22
+_GAME_STATE = ["round", "leader", "passed", "boldness"]
+_ADDRESSES = ("store", "constants", "rng", "buffer", "law", "leap", "truncating_leap")
+
+
+class Setup:
+    """What all the runs of an experiment share, and none changes."""
+
+    def __init__(self, experiment: Experiment, rule: CompiledIndex | None = None) -> None:
+        self.experiment = experiment
+        self.rule = rule or CompiledIndex(
+            experiment.policy, experiment.horizon, len(experiment.arms)
+        )
+        self.samplers = [sampler_of(law) for law in experiment.played]
+        self.checkpoints = np.array(experiment.rounds, dtype=np.float64)
+        self.play = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p)(loop.play.address)
+        self._spreads = spreads_of(experiment.played)
+        self.game, self.arms = self._new_game(), self._new_arms()
+        if experiment.rarity is not None:
+            self._leaps = Leaps(experiment.played, self.rule, experiment.rarity, self.arms)
+
+    def _new_game(self) -> NDArray[Any]:
+        experiment, rule, estimator = self.experiment, self.rule, self.experiment.policy.estimator
+        game = np.zeros(1, dtype=loop.GAME)
+        game["k"], game["spacing"] = len(experiment.arms), estimator.record.itemsize
+        game["round"], game["horizon"] = 1, experiment.horizon
+        game["checkpoints"] = self.checkpoints.ctypes.data
+        for name, compiled in ("index", rule.index), ("settings", rule.settings):
+            if compiled is not None:
+                game[name], game[f"{name}_numbers"] = compiled.address, compiled.numbers.ctypes.data
+        game["enclose"], game["absorb"] = estimator.enclose.address, estimator.absorb.address
+        game["forced_at_zero"] = rule.forced_at_zero
+        game["brackets"] = experiment.brackets and not estimator.single_rounds
+        game["boldness"], game["additive"] = 0.9, is_additive(experiment.policy)
+        game["unit"] = rounding_unit(experiment.policy, self._spreads)
+        if experiment.rarity is not None:
+            game["leaping"], game["rarity"] = True, experiment.rarity
+            game["copies"] = estimator.absorb_copies.address if estimator.absorb_copies else 0
+        return game
+
+    def _new_arms(self) -> NDArray[Any]:
+        arms = np.zeros(len(self.experiment.arms), dtype=self.experiment.policy.estimator.record)
+        arms["idle_reach"] = arms["leading_reach"] = _FIRST_REACH
+        arms["counted_up_to"] = np.inf
+        arms["spread"] = self._spreads
+        arms["constants"] = self.rule.constants.ctypes.data
+        return arms
+
+
+class Game:
+    """One thread's. Each arm of each run has a random stream of its own, so the i-th reward
+    of an arm is the same under every policy that steps, and on every worker.
+    """
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._estimator = setup, setup.experiment.policy.estimator
+        k = len(setup.arms)
+        self._streams = [np.random.Generator(np.random.SFC64(0)) for _ in range(k + 1)]
+        self._rng = Rng(self._streams[-1])
+        self._game, self._arms = setup.game.copy(), setup.arms.copy()
+        self._pulls = np.zeros((len(setup.checkpoints), k))
+        self._buffers, self._stores = [np.empty(0)] * k, [np.empty(0)] * k
+        self._drawn, self._touched = [0] * k, np.zeros(k, dtype=np.int64)
+        self._game["arms"], self._game["pulls"] = self._arms.ctypes.data, self._pulls.ctypes.data
+        self._game["rng"] = self._arms["rng"] = self._rng.address
+        self._address = self._game.ctypes.data
+        # Views and bytes made once: looking up a field costs as much as playing twenty rounds.
+        self._memories = [record.view(np.uint8) for record in (self._game, self._arms)]
+        self._beginnings = [memory.copy() for memory in self._memories]
+        self._leader, self._round = self._game["leader"], self._game["round"]
+        self._buffer, self._buffered = self._arms["buffer"], self._arms["buffered"]
+
+    @property
+    def rounds_played(self) -> int:
+        return int(self._round[0]) - 1
+
+    @property
+    def pulls(self) -> Counts:
+        """Of a finished run, by checkpoint and arm."""
+        return self._pulls.astype(np.int64)
+
+    def start(self, run: int) -> None:
+        if self._estimator.floats_per_reward:
+            self._release_stores()
+        for memory, beginning in zip(self._memories, self._beginnings, strict=True):
+            memory[:] = beginning
+        for place, stream in enumerate(self._streams):
+            name = "dice" if stream is self._streams[-1] else place
+            digest = hashlib.sha256(f"{self._setup.experiment.seed}/{run}/{name}".encode()).digest()
+            _set_state(stream, np.frombuffer(digest, dtype="<u8"))
+        for arm in range(len(self._drawn)):
+            self._drawn[arm] = 0
+            self._refill(arm)
+        for opening in self._setup.experiment.openings:
+            self._buffers[opening.arm][: opening.count] = self._draw_opening(opening)
+
+    def advance(self) -> bool:
+        """Play for some milliseconds at most, and say whether the run is finished."""
+        status = self._setup.play(self._address)
+        if status == loop.NEEDS_REWARDS:
+            self._refill(self._leader[0])
+        elif status == loop.UNDEFINED:
+            pulls = int(self._arms["pulls"][self._leader[0]])
+            raise undefined_index(self._setup.experiment.policy, self.rounds_played + 1, pulls)
+        return bool(status == loop.FINISHED)
+
+    def snapshot(self) -> Snapshot | None:
+        """The run as it stands, or None if it holds too many rewards to be worth saving."""
+        if self._arms["used"].sum() > _LARGEST_SNAPSHOT:
+            return None
+        states = [stream.bit_generator.state["state"]["state"] for stream in self._streams]
+        saved = {"game": self._game.copy(), "arms": self._arms.copy(), "pulls": self._pulls.copy()}
+        saved |= {"streams": np.array(states), "drawn": np.array(self._drawn)}
+        saved["origin"] = np.array(self._setup.experiment.origin)
+        for arm, record in enumerate(self._arms):
+            buffer = self._buffers[arm]
+            saved[f"buffer{arm}"] = buffer[len(buffer) - record["buffered"] :]
+            saved[f"store{arm}"] = self._stores[arm][: self._taken(arm)].copy()
+        return saved
+
+    def restore(self, run: int, saved: Snapshot) -> None:
+        self.start(run)
+        if saved.get("origin", 0.0) != self._setup.experiment.origin:
+            return  # its totals are measured from elsewhere, so the run starts again
+        self._game[_GAME_STATE] = saved["game"][_GAME_STATE]
+        state = [name for name in self._arms.dtype.names or () if name not in _ADDRESSES]
+        self._arms[state] = saved["arms"][state]
+        self._pulls[:], self._drawn = saved["pulls"], saved["drawn"].tolist()
+        for stream, words in zip(self._streams, saved["streams"], strict=True):
+            _set_state(stream, words)
+        for arm in range(len(self._arms)):
+            self._hand_over(arm, saved[f"buffer{arm}"])
+            self._stores[arm] = saved[f"store{arm}"]
+            if self._estimator.floats_per_reward:
+                self._make_room(arm, int(self._arms["room"][arm]))
+
+    def _refill(self, arm: int) -> None:
+        size = min(max(self._drawn[arm], _SMALLEST_DRAW), _LARGEST_DRAW)
+        self._drawn[arm] += size
+        self._hand_over(arm, self._setup.samplers[arm](self._streams[arm], size))
+        if self._estimator.floats_per_reward:
+            needed = int(self._arms["used"][arm]) + self._estimator.floats_per_reward * size
+            if needed > self._arms["room"][arm]:
+                self._make_room(
+                    arm, self._estimator.room_for(needed, self._setup.experiment.horizon)
+                )
+
+    def _draw_opening(self, opening: Opening) -> Floats:
+        # Rounded up: the chance of the opening must not count a reward that is left out here.
+        origin = self._setup.experiment.origin
+        kept, ceiling = np.empty(0), opening.ceiling - origin + ROUNDING * abs(origin)
+        while len(kept) < opening.count:
+            draws = self._setup.samplers[opening.arm](self._streams[opening.arm], _LARGEST_DRAW)
+            kept = np.append(kept, draws[draws <= ceiling])
+        return kept[: opening.count]
+
+    def _hand_over(self, arm: int, rewards: Floats) -> None:
+        self._buffers[arm] = rewards
+        self._buffer[arm], self._buffered[arm] = rewards.ctypes.data, len(rewards)
+
+    def _make_room(self, arm: int, room: int) -> None:
+        old, size = self._stores[arm], self._estimator.header_floats + room
+        if len(old) < size:
+            kept = old[: self._taken(arm)]
+            if len(kept) > _KEPT_FLOATS:
+                require_memory(
+                    8 * size, f"the rewards that {self._setup.experiment.policy.name} keeps"
+                )
+            self._stores[arm] = np.empty(size)
+            self._stores[arm][: len(kept)] = kept
+        self._arms["store"][arm], self._arms["room"][arm] = self._stores[arm].ctypes.data, room
+
+    def _release_stores(self) -> None:
+        """Fresh pages cost more than a round does, so stores serve run after run, unless a change
+        of leader has filled several of them or memory is short.
+        """
+        used = self._arms["used"]
+        np.maximum(self._touched, used, out=self._touched)
+        touched = self._touched.sum()
+        if touched > _KEPT_FLOATS and (
+            touched > 1.5 * used.sum() or usable_memory() < 32 * touched
+        ):
+            self._stores, self._touched[:] = [np.empty(0)] * len(used), 0
+
+    def _taken(self, arm: int) -> int:
+        return self._estimator.header_floats + int(self._arms["used"][arm])
+
+
+def _set_state(stream: np.random.Generator, words: NDArray[np.uint64]) -> None:
+    state = {"bit_generator": "SFC64", "state": {"state": words}, "has_uint32": 0, "uinteger": 0}
+    stream.bit_generator.state = state

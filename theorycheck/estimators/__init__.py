@@ -1,0 +1,1 @@
+"""What policies keep of an arm's rewards, as compiled code."""

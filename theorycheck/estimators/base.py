@@ -1,0 +1,123 @@
+"""What an estimator is, and the record that it shares with the engines."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+
+from theorycheck.formulas.floats import Floats
+from theorycheck.formulas.native import Native, Record, helper, record_viewer, struct
+from theorycheck.formulas.tree import Formula
+from theorycheck.laws.base import Law
+
+ARM = struct(
+    # Ranges, each a low and a high end. Compiled formulas read and write them by position.
+    struct(floats="u_low u_high t_low t_high first_low first_high second_low second_high"),
+    struct(floats="forced_low forced_high setting_low setting_high tuning_low tuning_high"),
+    struct(floats="index_low index_high"),
+    # The count of rewards; their sum, in two parts; and the best sample mean of any arm.
+    struct(floats="pulls total total_error best_mean"),
+    # The corridor: how far total/pulls may move each way, and the limits that this gives.
+    struct(floats="fall rise floor ceiling", integers="escaped"),
+    # The count at which the last enclosure lapses whatever the rewards are.
+    struct(floats="lapses_at"),
+    # Rewards up to this size are sure to count in full towards `total`.
+    struct(floats="counted_up_to"),
+    # Addresses: the arm's own floats, with `used` of `room` taken; `constants`; and the generator.
+    struct(integers="store used room constants rng"),
+    # The engines' own.
+    struct(floats="index cap doubt spread idle_rate idle_reach leading_rate leading_reach"),
+    struct(floats="size", integers="until buffer buffered law leap truncating_leap"),
+)
+arm_at = record_viewer(ARM)
+
+ROUNDING = 2.0**-50
+"""Relative differences this small are put down to rounding."""
+
+SettingRanges = Callable[[float, float], Floats]
+"""The range of each setting, a row for each, between two rounds."""
+
+
+class Estimator:
+    """Up to two statistics of an arm's rewards, which may depend on up to two `settings`.
+
+    `absorb(arm, rewards, count)` takes in rewards in order and returns how many. It sets
+    `arm.escaped` and stops after the first that takes a statistic out of its last enclosure.
+
+    `enclose(arm)` sets the `first` and `second` ranges of the record so that they hold the
+    statistics for every setting in the `setting` and `tuning` ranges, until the arm escapes or
+    the enclosure lapses. It may answer NaN, except on single points, where it must be exact.
+    """
+
+    statistics: ClassVar[tuple[str, ...]]
+    """The names by which an index reads them."""
+    record: ClassVar[np.dtype[Any]] = ARM
+    absorb: ClassVar[Native]
+    enclose: ClassVar[Native]
+    absorb_copies: ClassVar[Native | None] = None
+    """For leaps: takes (arm, reward, copies), and leaves `arm.pulls` to its caller."""
+
+    within_rewards: ClassVar[bool] = True
+    """Whether `mean` always lies between the least reward and the greatest."""
+    cannot_leap: ClassVar[str | None] = "needs each reward, not just their sum"
+    """Why rewards cannot be taken by the sum; None if a function of `engines.leaps` fits."""
+    single_rounds: ClassVar[bool] = False
+    """Whether the statistics are random or depend on other arms, and so have no enclosure."""
+    header_floats: ClassVar[int] = 0
+    floats_per_reward: ClassVar[int] = 0
+    """The most by which a reward raises `arm.used`."""
+
+    @property
+    def settings(self) -> tuple[Formula, ...]:
+        """Formulas in u, t, n and k."""
+        return ()
+
+    @property
+    def locations(self) -> tuple[str, ...] | None:
+        """The statistics that move with a shift of all rewards, if it leaves the others as they
+        are; else None.
+        """
+        return None
+
+    @property
+    def on_equal_rewards(self) -> Mapping[str, Formula] | None:
+        """Each statistic of u rewards that all equal x, in x, u and t; None if no formula is."""
+        return None
+
+    def on_counts(
+        self, values: Floats, counts: Floats, settings: list[Floats]
+    ) -> Mapping[str, Floats] | None:
+        """The statistics of samples given as rows of counts of `values`, for the exact engine.
+        None if the counts do not decide them.
+        """
+        return None
+
+    def constants(self, horizon: int, ranges: SettingRanges) -> Floats:
+        """What compiled code finds at `arm.constants`."""
+        return np.empty(0)
+
+    def expected_floats(self, law: Law, horizon: int, constants: Floats) -> float:
+        """About how far `arm.used` gets on an arm that is pulled in every round."""
+        return self.floats_per_reward * horizon
+
+    def room_for(self, needed: int, horizon: int) -> int:
+        """How many floats to reserve for an arm. Memory is only taken up as it is written to."""
+        return max(needed, self.floats_per_reward * horizon)
+
+
+@helper
+def add_exactly(total: float, error: float, amount: float) -> tuple[float, float]:
+    """Knuth's two-sum: what rounding drops from the total goes to the error."""
+    rounded = total + amount
+    taken = rounded - total
+    return rounded, error + ((total - (rounded - taken)) + (amount - taken))
+
+
+@helper
+def open_corridor(arm: Record) -> tuple[float, float]:
+    """Set the limits of total/pulls around its value now, and return its range within them."""
+    mean = (arm.total + arm.total_error) / arm.pulls
+    arm.floor, arm.ceiling = mean - arm.fall, mean + arm.rise
+    if arm.fall == 0:
+        return mean, mean
+    return arm.floor - ROUNDING * abs(arm.floor), arm.ceiling + ROUNDING * abs(arm.ceiling)

@@ -1,0 +1,182 @@
+"""Catoni's estimator: the point at which the rewards' bounded influences cancel.
+
+The influence of z is z - z^3/6 up to |z| = sqrt(2) and constant beyond, which lies between the
+limits -log(1 - z + z^2/2) and log(1 + z + z^2/2) that the estimator's guarantee needs.
+
+Solving takes a pass over all the rewards, so it is done only as they grow by a fixed ratio. The
+tolerance: fewer than 1 in 64 of the rewards, the latest, are left out, and the setting is
+rounded down by less than 1 part in 64. The equation itself is solved to 12 digits.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from theorycheck.estimators.base import ARM, Estimator
+from theorycheck.formulas.native import Pointer, Record, floats_at, helper, native, struct
+from theorycheck.formulas.reading import formula
+from theorycheck.formulas.tree import Formula
+
+_RECORD = struct(ARM, floats="solved_count solved_setting mean variance")
+_DIGITS = 7
+_EDGE = math.sqrt(2)
+_PRECISION = 1e-12
+
+
+@helper
+def _grain(value: float) -> float:
+    """The spacing of the numbers near this one that have `_DIGITS` binary digits."""
+    return math.ldexp(1.0, math.frexp(value)[1] - _DIGITS)
+
+
+@helper
+def _influences(
+    rewards: Pointer, count: int, paired: bool, slope: float, offset: float
+) -> tuple[float, float]:
+    """The total influence of z = slope*w + offset. Unpaired, w is a reward less the first, and
+    the derivative is in the offset; paired, w is half a squared difference, and it is in the slope.
+    """
+    total = derivative = 0.0
+    for place in range(count):
+        if paired:
+            w = weight = (rewards[2 * place] - rewards[2 * place + 1]) ** 2 / 2
+        else:
+            w, weight = rewards[place] - rewards[0], 1.0
+        z = max(-_EDGE, min(_EDGE, slope * w + offset))
+        total += z - z * z * z * (1 / 6)
+        derivative += weight * max(0.0, 1 - z * z * 0.5)
+    return total, derivative
+
+
+@helper
+def _solve(
+    rewards: Pointer, count: int, paired: bool, fixed: float, unknown: float, goal: float
+) -> float:
+    """The slope if paired, else the offset, at which the total influence is the goal. Newton's
+    method from a first guess, kept between the values already seen on each side.
+    """
+    low, high, unit = (0.0 if paired else -math.inf), math.inf, (0.0 if paired else 1.0)
+    for _ in range(200):
+        slope, offset = (unknown, fixed) if paired else (fixed, unknown)
+        total, derivative = _influences(rewards, count, paired, slope, offset)
+        low, high = (unknown, high) if total < goal else (low, unknown)
+        step, size = (goal - total) / derivative, unit + abs(unknown)
+        if total == goal or min(abs(step), high - low) <= _PRECISION * size:
+            break
+        if low < unknown + step < high and abs(step) < 4 * size:
+            unknown += step
+        elif high - low < math.inf:
+            unknown = (low + high) / 2
+        else:
+            unknown += 4 * size if total < goal else -4 * size
+    return unknown
+
+
+@helper
+def _location(rewards: Pointer, count: int, scale: float) -> float:
+    average = 0.0
+    for place in range(count):
+        average += (rewards[place] - rewards[0]) / count
+    if scale < math.inf:
+        average = -_solve(rewards, count, False, scale, -scale * average, 0.0) / scale
+    location: float = rewards[0] + average
+    return location
+
+
+@helper
+def _variance_bound(rewards: Pointer, pairs: int, rarity: float, kappa: float) -> float:
+    """Half a squared difference of two rewards has mean v and variance at most v^2*(kappa + 1)/2.
+    So the influences of alpha*(w/v - 1) total less than -2*rarity with probability at most
+    exp(-rarity), and the v at which they reach that is an upper confidence bound.
+    """
+    alpha, average = math.sqrt(4 * rarity / (pairs * (kappa + 1))), 0.0
+    for pair in range(pairs):
+        average += (rewards[2 * pair] - rewards[2 * pair + 1]) ** 2 / (2 * pairs)
+    if average == 0:
+        return 0.0
+    return alpha / _solve(rewards, pairs, True, -alpha, alpha / average, -2 * rarity)
+
+
+@helper
+def _rounded(arm: Record) -> tuple[float, float]:
+    """The count and the setting to solve for. The setting is NaN if its range gives several."""
+    grain, setting_grain = max(1.0, _grain(arm.pulls)), _grain(arm.setting_low)
+    count = int(arm.pulls / grain) * grain
+    arm.lapses_at = count + grain
+    if not 0 < arm.setting_low <= arm.setting_high < math.inf:
+        return count, math.nan
+    setting = int(arm.setting_low / setting_grain) * setting_grain
+    return count, setting if arm.setting_high < setting + setting_grain else math.nan
+
+
+@native(_RECORD, Pointer, int)
+def _absorb(arm: Record, rewards: Pointer, count: int) -> float:
+    store = floats_at(arm.store + 8 * arm.used)
+    for place in range(count):
+        store[place] = rewards[place]
+    arm.used, arm.pulls = arm.used + count, arm.pulls + count
+    return count
+
+
+@native(_RECORD)
+def _enclose(arm: Record) -> float:
+    """With no kurtosis in `tuning`, the setting is the scale; with one, it is the rarity."""
+    count, setting = _rounded(arm)
+    if setting != setting:
+        arm.first_low = math.nan
+        return 0.0
+    if count != arm.solved_count or setting != arm.solved_setting:
+        rewards, scale = floats_at(arm.store), setting
+        if arm.tuning_low:
+            arm.variance = _variance_bound(rewards, int(count) // 2, setting, arm.tuning_low)
+            scale = math.sqrt(2 * setting * (count - 2 * setting) / arm.variance) / count
+        arm.mean = _location(rewards, int(count), scale)
+        arm.solved_count, arm.solved_setting = count, setting
+    arm.first_low = arm.first_high = arm.mean
+    arm.second_low = arm.second_high = arm.variance
+    return 0.0
+
+
+@dataclass(frozen=True)
+class _Catoni(Estimator):
+    record = _RECORD
+    absorb = _absorb
+    enclose = _enclose
+    floats_per_reward = 1
+
+    @property
+    def locations(self) -> tuple[str, ...]:
+        return ("mean",)
+
+    @property
+    def on_equal_rewards(self) -> Mapping[str, Formula]:
+        return dict(zip(self.statistics, (formula("x"), formula("0")), strict=False))
+
+
+@dataclass(frozen=True)
+class CatoniMean(_Catoni):
+    """The influences of scale*(reward - mean) cancel."""
+
+    scale: Formula
+
+    statistics = ("mean",)
+
+    @property
+    def settings(self) -> tuple[Formula, ...]:
+        return (self.scale,)
+
+
+@dataclass(frozen=True)
+class ScaleFreeCatoni(_Catoni):
+    """`var` bounds the variance from above except with probability exp(-rarity), and `mean`
+    takes the scale that Catoni gives for that variance. Needs u > 8*(kappa + 1)*rarity.
+    """
+
+    rarity: Formula
+    kappa: Formula
+
+    statistics = ("mean", "var")
+
+    @property
+    def settings(self) -> tuple[Formula, ...]:
+        return self.rarity, self.kappa

@@ -1,0 +1,59 @@
+"""The least and the greatest reward."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from theorycheck.estimators.base import ARM, Estimator
+from theorycheck.formulas.floats import Floats
+from theorycheck.formulas.native import Pointer, Record, native, struct
+from theorycheck.formulas.reading import formula
+from theorycheck.formulas.tree import Formula
+
+_RECORD = struct(ARM, floats="least greatest")
+
+
+@native(_RECORD, Pointer, int)
+def _absorb(arm: Record, rewards: Pointer, count: int) -> float:
+    if arm.pulls == 0:
+        arm.least = arm.greatest = rewards[0]
+    for place in range(count):
+        reward = rewards[place]
+        if not arm.least <= reward <= arm.greatest:
+            arm.least, arm.greatest = min(arm.least, reward), max(arm.greatest, reward)
+            arm.escaped, count = 1, place + 1
+            break
+    arm.pulls += count
+    return count
+
+
+@native(_RECORD)
+def _enclose(arm: Record) -> float:
+    arm.first_low = arm.first_high = arm.least
+    arm.second_low = arm.second_high = arm.greatest
+    return 0.0
+
+
+@dataclass(frozen=True)
+class Extremes(Estimator):
+    statistics = ("least", "greatest")
+    record = _RECORD
+    absorb = _absorb
+    enclose = _enclose
+
+    @property
+    def locations(self) -> tuple[str, ...]:
+        return self.statistics
+
+    @property
+    def on_equal_rewards(self) -> Mapping[str, Formula]:
+        return dict.fromkeys(self.statistics, formula("x"))
+
+    def on_counts(
+        self, values: Floats, counts: Floats, settings: list[Floats]
+    ) -> Mapping[str, Floats]:
+        return {
+            "least": np.where(counts > 0, values, np.inf).min(axis=1),
+            "greatest": np.where(counts > 0, values, -np.inf).max(axis=1),
+        }

@@ -1,0 +1,86 @@
+"""Formulas in the statistics of one sample, evaluated exactly or in ball arithmetic.
+
+In the first argument of a statistic, `Y` is a draw. `mean(f)` averages f over the sample, or over
+the block if it stands in a `block_median`. `block_median(g, blocks)` is the median of g over the
+blocks, and `median_of_means(f, blocks)` is short for `block_median(mean(f), blocks)`.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from flint import arb, fmpq
+
+from theorycheck.core.errors import InputError
+from theorycheck.formulas.calls import bind
+from theorycheck.formulas.reading import checked
+from theorycheck.formulas.tree import Call, Formula, map_children, number
+from theorycheck.numerics.reals import Real, Values, is_defined, value_of
+from theorycheck.probability.events import block_count
+
+DRAW = "Y"
+_STATISTICS = {
+    "mean": ("f",),
+    "median_of_means": ("f", "blocks"),
+    "block_median": ("g", "blocks"),
+}
+
+
+@dataclass
+class SampleFormulas:
+    draws: Sequence[fmpq]
+    values: Values
+    _known: dict[tuple[int, range], Real] = field(default_factory=dict)
+
+    def value(self, node: Formula, block: range | None = None, draw: Real = None) -> Real:
+        within = block or range(len(self.draws))
+        values = self.values if draw is None else {**self.values, DRAW: draw}
+        return value_of(node, values, lambda call: self._statistic(call, within))
+
+    def _statistic(self, call: Call, block: range) -> Real:
+        key = id(call), block if call.name == "mean" else range(0)
+        if key not in self._known:
+            inner, *blocks = bind(call, _STATISTICS[call.name]).values()
+            if call.name == "mean":
+                self._known[key] = self._mean(inner, block)
+            else:
+                count = block_count(self.value(blocks[0]), len(self.draws))
+                size = len(self.draws) // count
+                of_block = self._mean if call.name == "median_of_means" else self.value
+                starts = range(0, size * count, size)
+                self._known[key] = median([of_block(inner, range(s, s + size)) for s in starts])
+        return self._known[key]
+
+    def _mean(self, node: Formula, block: range) -> Real:
+        return sum(self.value(node, block, self.draws[place]) for place in block) / len(block)
+
+
+def median(values: Sequence[Real]) -> Real:
+    """Of an even count, the mean of the middle two."""
+
+    def middle(exact: Sequence[Real]) -> Real:
+        ordered = sorted(exact)
+        return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+
+    if all(isinstance(value, fmpq) for value in values):
+        return middle(values)
+    if not all(map(is_defined, values)):
+        return arb.nan()
+    # Balls that overlap have no order, but a median is monotone in every value.
+    balls = [arb(value) for value in values]
+    return middle([ball.lower() for ball in balls]).union(middle([ball.upper() for ball in balls]))
+
+
+def in_statistics(node: Formula, names: Collection[str]) -> Formula:
+    """The tree itself, if it uses only the given variables, and a draw only within a mean."""
+
+    def plain(part: Formula) -> Formula:
+        if isinstance(part, Call) and part.name in ("sum", "diff"):
+            raise InputError(f"a claim about samples cannot use {part.name}", "use mean")
+        if not (isinstance(part, Call) and part.name in _STATISTICS):
+            return map_children(part, plain)
+        inner, *blocks = bind(part, _STATISTICS[part.name]).values()
+        checked(plain(inner), {*names, *[DRAW] * (part.name != "block_median")})
+        return plain(blocks[0]) if blocks else number(1)
+
+    checked(plain(node), names)
+    return node

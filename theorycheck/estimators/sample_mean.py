@@ -1,0 +1,53 @@
+"""The plain average."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from theorycheck.estimators.base import ARM, Estimator, add_exactly, open_corridor
+from theorycheck.formulas.floats import Floats
+from theorycheck.formulas.native import Pointer, Record, native
+from theorycheck.formulas.reading import formula
+from theorycheck.formulas.tree import Formula
+
+
+@native(ARM, Pointer, int)
+def _absorb(arm: Record, rewards: Pointer, count: int) -> float:
+    total, error, pulls = arm.total, arm.total_error, arm.pulls
+    floor, ceiling = arm.floor, arm.ceiling
+    for place in range(count):
+        total, error = add_exactly(total, error, rewards[place])
+        pulls += 1
+        if not floor * pulls <= total + error <= ceiling * pulls:
+            arm.escaped = 1
+            break
+    taken: float = pulls - arm.pulls
+    arm.total, arm.total_error, arm.pulls = total, error, pulls
+    return taken
+
+
+@native(ARM)
+def _enclose(arm: Record) -> float:
+    arm.first_low, arm.first_high = open_corridor(arm)
+    return 0.0
+
+
+@dataclass(frozen=True)
+class SampleMean(Estimator):
+    statistics: ClassVar[tuple[str, ...]] = ("mean",)
+    absorb = _absorb
+    enclose = _enclose
+    cannot_leap: ClassVar[str | None] = None
+
+    @property
+    def locations(self) -> tuple[str, ...] | None:
+        return ("mean",)
+
+    @property
+    def on_equal_rewards(self) -> Mapping[str, Formula] | None:
+        return {"mean": formula("x")}
+
+    def on_counts(
+        self, values: Floats, counts: Floats, settings: list[Floats]
+    ) -> Mapping[str, Floats]:
+        return {"mean": counts @ values / counts.sum(axis=1)}

@@ -1,0 +1,190 @@
+"""The average in which a reward counts as 0 while it is larger than a level that moves with t.
+
+A reward that is below every level still to come is only added up, and one above them all is
+only counted. The rest wait in two heaps, one on each side of the level, so that a reward costs
+O(log t) when it arrives and each time the level passes it.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from theorycheck.estimators.base import (
+    ARM,
+    Estimator,
+    SettingRanges,
+    add_exactly,
+    open_corridor,
+)
+from theorycheck.estimators.heaps import MERGED, SPACING, drop_top, push, sums_up_to
+from theorycheck.formulas.floats import Floats, to_floats
+from theorycheck.formulas.native import Pointer, Record, floats_at, helper, native, struct
+from theorycheck.formulas.reading import formula
+from theorycheck.formulas.tree import Formula, number
+from theorycheck.laws.base import Law
+from theorycheck.laws.sampling import sampler_of
+
+# The heap of rewards that count has its keys negated, so that the largest is on top.
+_RECORD = struct(ARM, floats="level", integers="counting waiting")
+_ERAS_PER_DOUBLING = 8
+_PILOT_DRAWS = 100_000
+
+
+@helper
+def _levels_to_come(arm: Record) -> tuple[float, float]:
+    constants, era = floats_at(arm.constants), int(_ERAS_PER_DOUBLING * math.log2(arm.t_low))
+    return constants[1 + 2 * era], constants[2 + 2 * era]
+
+
+@helper
+def _file(arm: Record, key: float, amount: float, lowest: float) -> None:
+    """Put an amount on its side of the level. If it counts, the caller adds it to the total."""
+    if key > arm.level:
+        arm.waiting = push(floats_at(arm.store), arm.waiting, key, amount)
+    elif key > lowest:
+        arm.counting = push(floats_at(arm.store + 16), arm.counting, -key, amount)
+    arm.used = SPACING * (arm.waiting + arm.counting)
+
+
+@helper
+def _counted_part(arm: Record, key: float, amount: float, lowest: float, highest: float) -> float:
+    """File a new amount if the level may yet pass it, and return what counts for now."""
+    if lowest < key <= highest:
+        _file(arm, key, amount, lowest)
+        arm.escaped |= arm.level < key <= arm.setting_high
+    return amount if key <= lowest or key <= arm.level else 0.0
+
+
+@native(_RECORD, Pointer, int)
+def _absorb(arm: Record, rewards: Pointer, count: int) -> float:
+    lowest, highest = _levels_to_come(arm)
+    growth = floats_at(arm.constants)[0]
+    total, error, pulls = arm.total, arm.total_error, arm.pulls
+    surely_counted = lowest * (pulls + 1) ** growth if growth else lowest
+    for place in range(count):
+        reward, pulls = rewards[place], pulls + 1
+        if abs(reward) > surely_counted:
+            key = abs(reward) / pulls**growth if growth else abs(reward)
+            reward = _counted_part(arm, key, reward, lowest, highest)
+        total, error = add_exactly(total, error, reward)
+        if arm.escaped or not arm.floor * pulls <= total + error <= arm.ceiling * pulls:
+            arm.escaped = 1
+            break
+    taken: float = pulls - arm.pulls
+    arm.total, arm.total_error, arm.pulls = total, error, pulls
+    return taken
+
+
+@native(_RECORD, float, float)
+def _absorb_copies(arm: Record, reward: float, copies: float) -> float:
+    lowest, highest = _levels_to_come(arm)
+    growth = floats_at(arm.constants)[0]
+    key = abs(reward) / (arm.pulls + 1) ** growth if growth else abs(reward)
+    amount = _counted_part(arm, key, reward * copies, lowest, highest)
+    arm.total, arm.total_error = add_exactly(arm.total, arm.total_error, amount)
+    return 0.0
+
+
+@native(_RECORD)
+def _enclose(arm: Record) -> float:
+    if not arm.setting_low <= arm.setting_high:
+        arm.first_low = math.nan
+        return 0.0
+    lowest, _ = _levels_to_come(arm)
+    waiting, counting = floats_at(arm.store), floats_at(arm.store + 16)
+    arm.level = arm.setting_low
+    while arm.waiting and waiting[0] <= arm.level:
+        key, amount = waiting[0], waiting[1]
+        drop_top(waiting, arm.waiting)
+        arm.waiting -= 1
+        _file(arm, key, amount, lowest)
+        arm.total, arm.total_error = add_exactly(arm.total, arm.total_error, amount)
+    while arm.counting and -counting[0] > arm.level:
+        key, amount = -counting[0], counting[1]
+        drop_top(counting, arm.counting)
+        arm.counting -= 1
+        _file(arm, key, amount, lowest)
+        arm.total, arm.total_error = add_exactly(arm.total, arm.total_error, -amount)
+    negative, positive = sums_up_to(waiting, arm.waiting, arm.setting_high)
+    low, high = open_corridor(arm)
+    arm.first_low, arm.first_high = low + negative / arm.pulls, high + positive / arm.pulls
+    growth = floats_at(arm.constants)[0]
+    arm.counted_up_to = lowest * (arm.pulls + 1) ** growth if growth else lowest
+    return 0.0
+
+
+@dataclass(frozen=True)
+class TruncatedMean(Estimator):
+    """In round t an arm's i-th reward counts if its size is at most level(t) * i^growth."""
+
+    level: Formula
+    growth: Formula = number(0)  # noqa: RUF009 (trees are immutable)
+
+    statistics = ("mean",)
+    record = _RECORD
+    absorb = _absorb
+    enclose = _enclose
+    absorb_copies = _absorb_copies
+    within_rewards = False
+    cannot_leap = None
+    floats_per_reward = SPACING
+
+    @property
+    def settings(self) -> tuple[Formula, ...]:
+        return (self.level,)
+
+    @property
+    def ignores_order(self) -> bool:
+        return self.growth == number(0)
+
+    @property
+    def on_equal_rewards(self) -> Mapping[str, Formula] | None:
+        kept = formula("x*(1 - min(1, ceil(max(0, abs(x) - level))))", level=self.level)
+        return {"mean": kept} if self.ignores_order else None
+
+    def on_counts(
+        self, values: Floats, counts: Floats, settings: list[Floats]
+    ) -> Mapping[str, Floats] | None:
+        if not self.ignores_order:
+            return None
+        kept = np.where(abs(values) <= settings[0][:, None], values, 0)
+        mean = (counts * kept).sum(axis=1) / counts.sum(axis=1)
+        return {"mean": np.where(np.isnan(settings[0]), np.nan, mean)}
+
+    def constants(self, horizon: int, ranges: SettingRanges) -> Floats:
+        """The growth, then the lowest and highest level from each era to the horizon."""
+        starts = self._era_starts(horizon)
+        ends = np.minimum(starts * 2 ** (1 / _ERAS_PER_DOUBLING), horizon)
+        eras = zip(np.floor(starts), np.ceil(ends), strict=True)
+        low, high = np.array([ranges(start, end)[0] for start, end in eras]).T
+        known = low <= high
+        lowest = np.minimum.accumulate(np.where(known, low, -np.inf)[::-1])[::-1]
+        highest = np.maximum.accumulate(np.where(known, high, np.inf)[::-1])[::-1]
+        return np.append(to_floats(self.growth, {}), np.column_stack([lowest, highest]))
+
+    def eras(self, horizon: int, constants: Floats) -> tuple[Floats, Floats, Floats]:
+        """The first round of each era, and the sizes from then on that always count and that
+        never do, for an arm that is pulled in every round.
+        """
+        starts = self._era_starts(horizon)
+        lowest, highest = constants[1:].reshape(-1, 2)[: len(starts)].T * starts ** constants[0]
+        return starts, lowest, highest
+
+    def expected_floats(self, law: Law, horizon: int, constants: Floats) -> float:
+        sizes = np.sort(abs(sampler_of(law)(np.random.default_rng(0), min(_PILOT_DRAWS, horizon))))
+        if self.ignores_order and len(np.unique(sizes)) <= MERGED:
+            return SPACING * MERGED
+        starts, always, never = self.eras(horizon, constants)
+        between = sizes.searchsorted(never, "right") - sizes.searchsorted(always, "right")
+        return SPACING * float(np.diff(starts, append=horizon) @ between) / len(sizes)
+
+    def room_for(self, needed: int, horizon: int) -> int:
+        return 2 * needed
+
+    @staticmethod
+    def _era_starts(horizon: int) -> Floats:
+        # One more than needed, in case compiled code rounds a logarithm the other way.
+        count = int(_ERAS_PER_DOUBLING * math.log2(horizon)) + 2
+        return np.minimum(2 ** (np.arange(count) / _ERAS_PER_DOUBLING), horizon)
