@@ -4,6 +4,7 @@ import re
 import runpy
 import tomllib
 from dataclasses import fields, is_dataclass
+from pathlib import Path
 from typing import get_args, get_type_hints
 
 import pytest
@@ -15,6 +16,9 @@ from theorycheck.api.simulate import Simulation
 from theorycheck.claims.files.kinds import KINDS
 from theorycheck.claims.files.values import keys_of
 from theorycheck.formulas.pasted.rewriting import plain_text
+from theorycheck.prover.kernel import checking
+from theorycheck.prover.kernel.proofs import RULES
+from theorycheck.prover.kernel.rules.relations import CONCLUSIONS
 from theorycheck.running.results import Results
 
 
@@ -44,6 +48,16 @@ def test_every_stored_key_is_documented(stored):
             yield from keys(part)
 
     assert unmentioned(keys(stored), "docs/formats.md") == []
+
+
+def test_the_kernel_is_described_as_it_is():
+    settling = {name for rules in CONCLUSIONS.values() for name in rules}
+    section = source("docs/verdicts.md").split("## The kernel")[1].split("\n## ")[0]
+    rows = re.findall(r"^\| (`.*?`) \|", section, re.M)
+    assert set(re.findall(r"\w+", " ".join(rows))) == {*RULES, *settling, "obligations", "family"}
+    files = Path(checking.__file__).parent.rglob("*.py")
+    stated = int(re.search(r"about ([\d,]+) lines", section)[1].replace(",", ""))
+    assert sum(path.read_bytes().count(b"\n") for path in files) == pytest.approx(stated, rel=0.05)
 
 
 def test_the_layers_are_listed_as_the_linter_holds_them():

@@ -82,6 +82,7 @@ def test_a_denominator_is_a_polynomial():
     [
         ("x/x == 1", [], "undecided", "x = 0"),
         ("x > 5", ["x < 0", "x > 1"], "undecided", "contradictory"),
+        ("96*c^2/49 == 216*c/343 + 440/1029", ["c == -1/3"], "proved", "wherever"),
         ("sin(x) >= 0", ["7 <= x <= 11"], "refuted", "x = 10"),
         ("S^2 + N^2 + I^2 + gamma^2 + lambda^2 >= 2*lambda*gamma", [], "proved", "everywhere"),
     ],

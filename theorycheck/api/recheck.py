@@ -13,7 +13,7 @@ from theorycheck.prover import certificates
 @dataclass(frozen=True)
 class Recheck:
     verdict: Verdict
-    """`proved` if the certificate holds. A proof that fails refutes nothing."""
+    """`proved` if the certificate holds. A proof that fails leaves it `undecided`."""
     statement: str
     reason: str
 

@@ -57,7 +57,9 @@ class Strategy:
         return proof
 
     def _search(self, goal: Goal, depth: int) -> Proof | None:
-        if not self._screen.is_plausible(goal):
+        # Samples miss a variable that is fixed at a number such as 1/3, and it is replaced next.
+        fixed = (at for name in goal.fact.term.variables for at in goal.region.fixed_at(name))
+        if not self._screen.is_plausible(goal) and all(at.variables for at in fixed):
             return None
         if proof := algebra.by_inspection(goal):
             return proof
