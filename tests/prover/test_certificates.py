@@ -127,7 +127,7 @@ def test_a_damaged_file_is_bad_input(stored, recheck, change, says):
 def test_only_a_proof_is_written(cli, tmp_path):
     found = cli("prove", "x^2 > 0", "--certificate", tmp_path / "proof.json")
     assert (found.status, list(tmp_path.iterdir())) == (1, [])
-    assert "was not written" in found.err
+    assert "was not written" in found.out
     assert "is a folder" in cli("prove", "x^2 >= 0", "--certificate", tmp_path).error
 
 

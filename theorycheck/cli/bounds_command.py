@@ -1,8 +1,11 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import theorycheck
-from theorycheck.cli.data_flags import add_arm_flags, data_arguments
+from theorycheck.cli.data_flags import add_arm_flags
+
+if TYPE_CHECKING:
+    from theorycheck.advice.findings import Findings
 
 SUMMARY = "every known bound on your arms or data, and which policy does best"
 EXAMPLE = "theorycheck bounds --data rewards.csv --horizon 1e6 --out results"
@@ -30,31 +33,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--out", metavar="DIR", help="write bounds.html, the tables and the plot there")
 
 
-def execute(arguments: Namespace) -> int:
-    from theorycheck.cli.output import print_json, print_table, print_warnings, progress_bar
+def show(findings: "Findings", arguments: Namespace) -> None:
+    from theorycheck.cli.output import print_table
     from theorycheck.render.finding_tables import FIGURES, finding_tables
 
-    with progress_bar() as progress:
-        findings = theorycheck.bounds(
-            arguments.arms,
-            horizon=arguments.horizon,
-            policies=arguments.policies,
-            classes=arguments.classes,
-            runs=arguments.runs,
-            seed=arguments.seed,
-            out=arguments.out,
-            progress=progress,
-            **data_arguments(arguments),
-        )
-    if arguments.json:
-        print_json(findings.to_json())
-    else:
-        for table in finding_tables(findings):
-            print(table.title)
-            print_table(table.headings, table.rows, right=FIGURES)
-            print()
-        print(*findings.notes, *findings.summary, sep="\n")
-        if arguments.out is not None:
-            print(f"Page: {Path(arguments.out, 'bounds.html')}")
-    print_warnings(findings.warnings)
-    return 0
+    for table in finding_tables(findings):
+        print(table.title)
+        print_table(table.headings, table.rows, right=FIGURES)
+        print()
+    print(*findings.notes, *findings.summary, sep="\n")
+    if arguments.out is not None:
+        print(f"Page: {Path(arguments.out, 'bounds.html')}")

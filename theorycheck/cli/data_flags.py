@@ -1,9 +1,6 @@
 """The flags of every command that takes its arms either as laws or from a file."""
 
-from argparse import ArgumentParser, Namespace
-from typing import Any
-
-_PASSED_ON = ("data", "arm_column", "reward_column", "wide", "sheet", "header_line", "decimal")
+from argparse import ArgumentParser
 
 
 def add_arm_flags(parser: ArgumentParser) -> None:
@@ -24,7 +21,3 @@ def add_arm_flags(parser: ArgumentParser) -> None:
     add("--sheet", metavar="NAME", help="the sheet of a workbook")
     add("--header-line", metavar="N", help="where the header is; 0 if there is none")
     add("--decimal", metavar="point|comma", help="the decimal mark, if no cell settles it")
-
-
-def data_arguments(arguments: Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in _PASSED_ON}

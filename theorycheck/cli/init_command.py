@@ -1,7 +1,6 @@
 import shlex
 from argparse import ArgumentParser, Namespace
-
-import theorycheck
+from pathlib import Path
 
 SUMMARY = "write a commented claim file to start from"
 EXAMPLE = "theorycheck init my_paper.toml"
@@ -13,12 +12,5 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def execute(arguments: Namespace) -> int:
-    from theorycheck.cli.output import print_json
-
-    path = str(theorycheck.init(arguments.file))
-    if arguments.json:
-        print_json({"files": [path]})
-    else:
-        print(f"Wrote {path}. Check it with: theorycheck run {shlex.quote(path)}")
-    return 0
+def show(path: Path, arguments: Namespace) -> None:
+    print(f"Wrote {path}. Check it with: theorycheck run {shlex.quote(str(path))}")

@@ -1,6 +1,8 @@
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
-import theorycheck
+if TYPE_CHECKING:
+    from theorycheck.divergence.result import KlInf
 
 SUMMARY = "the least KL from a law to the laws of a class whose mean is above a target"
 EXAMPLE = "theorycheck klinf 'bernoulli(0.5)' --target 0.7 --class 'kurtosis(3)'"
@@ -20,13 +22,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def execute(arguments: Namespace) -> int:
-    from theorycheck.cli.output import figure, print_json, print_table
+def show(found: "KlInf", arguments: Namespace) -> None:
+    from theorycheck.cli.output import figure, print_table
 
-    found = theorycheck.klinf(arguments.law, arguments.target, arguments.law_class)
-    if arguments.json:
-        print_json(found.to_json())
-        return 0
     rows = [
         ("lower", repr(found.lower)),
         ("upper", repr(found.upper)),
@@ -47,4 +45,3 @@ def execute(arguments: Namespace) -> int:
         headings = ["added atom" if witness.density else "witness's value", "probability"]
         print()
         print_table(headings, shown, right=headings)
-    return 0

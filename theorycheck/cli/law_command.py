@@ -1,6 +1,8 @@
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
-import theorycheck
+if TYPE_CHECKING:
+    from theorycheck.api.law import LawSummary
 
 SUMMARY = "moments and class memberships of a law"
 EXAMPLE = "theorycheck law 'normal(0, 1) + 4*bernoulli(0.1)'"
@@ -18,16 +20,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def execute(arguments: Namespace) -> int:
-    from theorycheck.cli.output import figure, print_json, print_table
+def show(summary: "LawSummary", arguments: Namespace) -> None:
+    from theorycheck.cli.output import figure, print_table
 
-    summary = theorycheck.law(arguments.law, arguments.classes)
-    if arguments.json:
-        print_json(summary.to_json())
-        return 0
     names = ("mean", "variance", "skewness", "kurtosis")
     print_table([summary.law, ""], [(name, figure(getattr(summary, name), 10)) for name in names])
     print()
     rows = [(name, found.answer, found.reason) for name, found in summary.classes.items()]
     print_table(["class", "member", "because"], rows)
-    return 0

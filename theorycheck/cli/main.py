@@ -5,33 +5,16 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import NoReturn
 
-from theorycheck.cli import (
-    bounds_command,
-    init_command,
-    klinf_command,
-    law_command,
-    prove_command,
-    recheck_command,
-    report_command,
-    run_command,
-    simulate_command,
-)
+import theorycheck
 from theorycheck.core.errors import InputError
 
-# Each module has SUMMARY, EXAMPLE, add_arguments(parser) and execute(arguments) -> exit status.
-_COMMANDS = {
-    "run": run_command,
-    "init": init_command,
-    "report": report_command,
-    "prove": prove_command,
-    "recheck": recheck_command,
-    "law": law_command,
-    "klinf": klinf_command,
-    "simulate": simulate_command,
-    "bounds": bounds_command,
-}
+# A command calls the public function of its name, with its flags as keywords. Its module has
+# SUMMARY, EXAMPLE, add_arguments(parser), show(result, arguments) and perhaps status(result).
+_NAMES = ("run", "init", "report", "prove", "recheck", "law", "klinf", "simulate", "bounds")
+_COMMANDS = {name: import_module(f"theorycheck.cli.{name}_command") for name in _NAMES}
 _BAD_INPUT, _INTERRUPTED, _BROKEN_PIPE = 2, 130, 141
 
 
@@ -51,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = _parser().parse_args(argv)
         if arguments.command is None:
             raise InputError("no command was given", f"use one of {', '.join(_COMMANDS)}")
-        status: int = _COMMANDS[arguments.command].execute(arguments)
+        status = _execute(arguments)
         sys.stdout.flush()
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
@@ -64,6 +47,26 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _BROKEN_PIPE
     return status
+
+
+def _execute(arguments: argparse.Namespace) -> int:
+    from inspect import signature
+
+    from theorycheck.cli.output import print_json, print_warnings, progress_bar
+
+    command, function = _COMMANDS[arguments.command], getattr(theorycheck, arguments.command)
+    options = {key: x for key, x in vars(arguments).items() if key not in ("command", "json")}
+    if "progress" in signature(function).parameters:
+        with progress_bar() as progress:
+            result = function(*options.pop("papers", ()), **options, progress=progress)
+    else:
+        result = function(**options)
+    if arguments.json:
+        print_json(result)
+    else:
+        command.show(result, arguments)
+    print_warnings(getattr(result, "warnings", ()))
+    return int(command.status(result)) if hasattr(command, "status") else 0
 
 
 def _parser() -> _Parser:

@@ -4,6 +4,7 @@ import math
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from rich import box
 from rich.console import Console
@@ -18,8 +19,10 @@ from theorycheck.core.strict_json import dumps
 _PIPE_WIDTH = 200
 
 
-def print_json(value: object) -> None:
-    print(dumps(value))
+def print_json(result: Any) -> None:
+    """A result with no JSON of its own is the file, or the files, that were written."""
+    files = result if isinstance(result, list) else [result]
+    print(dumps(result.to_json() if hasattr(result, "to_json") else {"files": [*map(str, files)]}))
 
 
 def print_warnings(warnings: Iterable[str]) -> None:

@@ -1,6 +1,8 @@
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
-import theorycheck
+if TYPE_CHECKING:
+    from theorycheck.prover.answers import Decision
 
 SUMMARY = "prove or refute a relation; find a limit, a threshold or the sharpest constant"
 EXAMPLE = "theorycheck prove 'kl(p, q) >= 2*(p - q)^2' --given '0 < p < 1' --given '0 < q < 1'"
@@ -42,15 +44,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--at", metavar="POINT", default="inf", help="for --limit: inf, 0, 0+, 1-")
 
 
-def execute(arguments: Namespace) -> int:
-    from theorycheck.cli.output import print_json, print_warnings
-
-    names = ("integers", "timeout", "at", "certificate", *_REPEATED, *_QUESTIONS)
-    decision = theorycheck.prove(arguments.relation, **{n: getattr(arguments, n) for n in names})
-    if arguments.json:
-        print_json(decision.to_json())
-    else:
-        print(decision)
-    if arguments.certificate and decision.verdict != "proved":
-        print_warnings([f"nothing was proved, so {arguments.certificate} was not written"])
+def status(decision: "Decision") -> int:
     return _STATUS[decision.verdict]
+
+
+def show(decision: "Decision", arguments: Namespace) -> None:
+    print(decision)
+    if arguments.certificate and decision.verdict != "proved":
+        print(f"Nothing was proved, so {arguments.certificate} was not written.")

@@ -1,6 +1,8 @@
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
-import theorycheck
+if TYPE_CHECKING:
+    from theorycheck.api.recheck import Recheck
 
 SUMMARY = "replay a proof from its certificate, with no search"
 EXAMPLE = "theorycheck recheck proof.json"
@@ -10,12 +12,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="as written by prove --certificate")
 
 
-def execute(arguments: Namespace) -> int:
-    from theorycheck.cli.output import print_json
-
-    found = theorycheck.recheck(arguments.file)
-    if arguments.json:
-        print_json(found.to_json())
-    else:
-        print(found)
+def status(found: "Recheck") -> int:
     return int(found.verdict != "proved")
+
+
+def show(found: "Recheck", arguments: Namespace) -> None:
+    print(found)

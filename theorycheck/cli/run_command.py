@@ -2,8 +2,6 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import theorycheck
-
 if TYPE_CHECKING:
     from theorycheck.running.results import Results
 
@@ -30,30 +28,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--no-cache", dest="cache", action="store_false", help="check a file's claims afresh")
 
 
-def execute(arguments: Namespace) -> int:
-    from theorycheck.cli.output import print_json, progress_bar
-
-    with progress_bar() as progress:
-        results = theorycheck.run(
-            *arguments.papers,
-            only=arguments.only,
-            effort=arguments.effort,
-            seed=arguments.seed,
-            out=arguments.out,
-            cache=arguments.cache,
-            workers=arguments.workers,
-            progress=progress,
-        )
-    if arguments.json:
-        print_json(results.to_json())
-    else:
-        _print_verdicts(results)
-        if arguments.out is not None:
-            print(f"Report: {Path(arguments.out, 'report.html')}")
+def status(results: "Results") -> int:
     return 0 if results.as_expected else 1
 
 
-def _print_verdicts(results: "Results") -> None:
+def show(results: "Results", arguments: Namespace) -> None:
     from rich.text import Text
 
     from theorycheck.cli.output import print_table
@@ -73,3 +52,5 @@ def _print_verdicts(results: "Results") -> None:
                 print(f"{claim.id}: {line.replace('`', '')}")
     surprises = sum(not claim.as_expected for claim in results.claims)
     print(f"\n{results}; {f'{surprises} not' if surprises else 'all'} as expected.")
+    if arguments.out is not None:
+        print(f"Report: {Path(arguments.out, 'report.html')}")

@@ -1,11 +1,10 @@
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
-import theorycheck
-from theorycheck.cli.data_flags import add_arm_flags, data_arguments
+from theorycheck.cli.data_flags import add_arm_flags
 
 if TYPE_CHECKING:
-    from theorycheck.api.simulate import RegretCurve
+    from theorycheck.api.simulate import RegretCurve, Simulation
 
 SUMMARY = "simulate the pseudo-regret of policies"
 EXAMPLE = (
@@ -30,27 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--out", metavar="DIR", help="write results there, and checkpoints to resume from")
 
 
-def execute(arguments: Namespace) -> int:
-    from theorycheck.cli.output import print_json, print_warnings, progress_bar
-
-    with progress_bar() as progress:
-        simulation = theorycheck.simulate(
-            arguments.arms,
-            arguments.policies,
-            arguments.horizon,
-            runs=arguments.runs,
-            seed=arguments.seed,
-            engine=arguments.engine,
-            workers=arguments.workers,
-            scheduler=arguments.scheduler,
-            out=arguments.out,
-            progress=progress,
-            **data_arguments(arguments),
-        )
-    print_warnings(simulation.warnings)
-    if arguments.json:
-        print_json(simulation.to_json())
-        return 0
+def show(simulation: "Simulation", arguments: Namespace) -> None:
     if simulation.source is not None:
         print(f"Read {simulation.source}: {'; '.join(simulation.notes)}.")
         print(f"Arms: {'; '.join(simulation.arms)}\n")
@@ -58,7 +37,6 @@ def execute(arguments: Namespace) -> int:
         _print_curve(curve, simulation.runs)
     if arguments.out is not None:
         print(f"Wrote simulation.json, regret.csv and regret.png to {arguments.out}")
-    return 0
 
 
 def _print_curve(curve: "RegretCurve", runs: int) -> None:
