@@ -133,6 +133,7 @@ def test_all_evaluators_agree_at_points(name, compiled):
         ("^", {"ball": pow}, 0, 0, ["ball"]),
         ("kl", {"ball": lambda p, q: p * (p / q).log()}, 0, Fraction(1, 2), ["ball", "exact"]),
         ("log", {"floats": "numpy.log2"}, 2, 2, ["floats"]),
+        ("tanh", {"definition": "sinh(x)/exp(x)"}, 1, 1, ["prover"]),
         ("floor", {"exact": lambda x: x.ceil()}, Fraction(1, 2), 0, ["exact"]),
     ],
 )

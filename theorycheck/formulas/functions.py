@@ -48,11 +48,11 @@ class Function:
     derivative: str | None = None
     """Only for a function that is smooth inside its domain."""
     definition: str | None = None
-    """What the prover puts in its place."""
+    """What the prover puts in its place. It must have the same domain."""
     values: Mapping[str, str] = field(default_factory=dict)
     """Exact values that the prover knows, by argument."""
     limits: tuple[str | None, str | None] = (None, None)
-    """At -inf and at inf."""
+    """Its values at -inf and at inf; None where it has none."""
 
     ball: Code = field(kw_only=True)
     """On finite balls of Arb, and on its series if the prover takes it as it stands."""

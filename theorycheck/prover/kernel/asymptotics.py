@@ -15,7 +15,16 @@ from functools import reduce
 from theorycheck.prover.kernel import functions
 from theorycheck.prover.kernel.regions import SIGNS, Region
 from theorycheck.prover.kernel.series import Arithmetic, Series, TooShortError, single
-from theorycheck.prover.kernel.terms import ONE, PI, ZERO, Atom, Term, constant, variable
+from theorycheck.prover.kernel.terms import (
+    ONE,
+    PI,
+    ZERO,
+    Atom,
+    Term,
+    constant,
+    is_generic,
+    variable,
+)
 from theorycheck.prover.kernel.wording import quoted
 from theorycheck.prover.kernel.work import StuckError, memoised, spend
 
@@ -121,6 +130,7 @@ class Asymptotics:
             return term
         if term not in self._limits:
             found: Value | None = self._by_continuity(term)
+            found = self._by_linearity(term) if found is None else found
             if found is None:
                 order, coefficient = self._lead(term)
                 if order < 0:
@@ -138,12 +148,29 @@ class Asymptotics:
             if not isinstance(u, Term):
                 if atom.kind == "exp" and u < 0:
                     return ZERO
-                raise StuckError("unbounded")
+                end = functions.finite_limit(atom.kind, u) if is_generic(atom.kind) else None
+                if end is None:
+                    raise StuckError("unbounded")
+                return end
             if atom.kind == "log" and not self.region.shows(u, ">"):
                 raise StuckError("unbounded")
             return functions.applied(atom, u, self.region)
 
         return _of_limits(term, image, self.region)
+
+    def _by_linearity(self, term: Term) -> Term | None:
+        """As a polynomial in an atom with no expansion, if all its parts have finite limits."""
+        for atom in term.atoms:
+            is_part = term != atom.term and atom not in term.denominator.atoms
+            if lacks_expansion(atom.kind) and self.name in atom.variables and is_part:
+                end, found = self.limit(atom.term), ZERO
+                for power, part in term.coefficients(atom).items():
+                    reached = self.limit(part / term.denominator)
+                    if not (isinstance(reached, Term) and isinstance(end, Term)):
+                        return None
+                    found += reached * end**power
+                return found
+        return None
 
     def _lead(self, term: Term) -> tuple[int, Term]:
         """The sign of the leading exponent, and its coefficient."""
@@ -187,6 +214,8 @@ class Asymptotics:
                 continue
             if atom.kind in ("sin", "cos"):
                 raise StuckError(f"{quoted(atom.term)} oscillates")
+            if lacks_expansion(atom.kind):
+                raise StuckError(f"no expansion of {quoted(atom.term)} at infinity is known")
             ratio = self._rate(atom, fastest[0]) if fastest else math.inf
             if not isinstance(ratio, Term):
                 fastest = [atom]
@@ -199,6 +228,11 @@ class Asymptotics:
         if not other.depth and self.name not in (atom.argument / other.term).variables:
             return math.inf  # exp(c*x) against x, where the recursion ends
         return self.limit(_log_size(atom) / _log_size(other))
+
+
+def lacks_expansion(kind: str) -> bool:
+    """At infinity. Of the generic functions, only atan has one here."""
+    return is_generic(kind) and kind != "atan"
 
 
 def _exp(u: Term) -> Term:

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
-from theorycheck.prover.kernel.terms import Atom, Term
+from theorycheck.formulas.functions import FUNCTIONS, form
+from theorycheck.prover.kernel.functions import finite_limit
+from theorycheck.prover.kernel.terms import Atom, Term, is_generic
 from theorycheck.prover.kernel.work import spend
 
 PRECISION = 192
@@ -47,7 +49,7 @@ def _atom_value(atom: Atom, point: Mapping[str, Any], known: dict[Atom, Any]) ->
         return u * arb.nan()
     if atom.kind == "root":
         return u if isinstance(u, arb) and u.is_zero() else (u.log() / atom.order).exp()
-    return getattr(u / atom.order, atom.kind)()
+    return form(FUNCTIONS[atom.kind], "ball")(u / atom.order)
 
 
 def constant_sign(term: Term) -> int | None:
@@ -158,8 +160,11 @@ def _atom_span(atom: Atom, box: Box, known: dict[Atom, Interval]) -> Interval:
             ends = (end.root(atom.order) if end > 0 else _ZERO for end in inner)
             found = Interval.around(*ends)
             return Interval(max(found.low, _ZERO), found.high if high.is_finite() else INFINITY)
-        case "atan":
-            edge = arb.pi() / 2
-            return Interval.around(low.atan(), high.atan()).meet(Interval.around(-edge, edge))
-    wave = getattr(low.union(high), atom.kind)() if inner.is_finite else arb.nan()
+    function = form(FUNCTIONS[atom.kind], "ball")
+    if is_generic(atom.kind):
+        ends = (function(end) if end.is_finite() else arb.nan() for end in inner)
+        limits = (finite_limit(atom.kind, side) for side in (-1, 1))
+        edges = (arb.nan() if limit is None else value(limit, {}) for limit in limits)
+        return Interval.around(*ends).meet(Interval.around(*edges))
+    wave = function(low.union(high)) if inner.is_finite else arb.nan()
     return Interval.around(wave, wave).meet(Interval(arb(-1), arb(1)))

@@ -12,12 +12,20 @@ from itertools import product
 
 from theorycheck.formulas.tree import Call, Constant, variables
 from theorycheck.prover.kernel import functions
-from theorycheck.prover.kernel.asymptotics import Asymptotics, Value, limit_at
+from theorycheck.prover.kernel.asymptotics import Asymptotics, Value, lacks_expansion, limit_at
 from theorycheck.prover.kernel.functions import Fact
 from theorycheck.prover.kernel.lowering import Lowering, UndefinedError
 from theorycheck.prover.kernel.regions import SIGNS, Region
 from theorycheck.prover.kernel.sums import Sums
-from theorycheck.prover.kernel.terms import ONE, ZERO, Atom, Term, constant, total, variable
+from theorycheck.prover.kernel.terms import (
+    ONE,
+    ZERO,
+    Atom,
+    Term,
+    constant,
+    total,
+    variable,
+)
 from theorycheck.prover.kernel.wording import quoted
 from theorycheck.prover.kernel.work import StuckError
 
@@ -75,6 +83,12 @@ class Eventual(Lowering):
     def _wobble(self, key: object) -> Term:
         return self._wobbles.setdefault(key, variable(f"θ'{len(self._wobbles)}"))
 
+    def _slack(self) -> Term:
+        """Any small number above 0. The point from which a relation holds may depend on it."""
+        slack = variable(_SLACK)
+        self.region = self.region.given(Fact(slack, ">"), Fact(Fraction(1, 10**30) - slack, ">"))
+        return slack
+
     def _wobbling(self, term: Term) -> list[str]:
         return sorted(name for name in term.variables if name.startswith("θ'"))
 
@@ -125,13 +139,19 @@ class Eventual(Lowering):
             raise StuckError("an even power of something that changes sign")
         return a**power + theta * (b**power - a**power)
 
-    def _function(self, name: str, u: Term) -> Term:
+    def _function(self, name: str, u: Term, *others: Term) -> Term:
         if name in ("sin", "cos") and self._varies(u):
             if self._moving:
                 raise StuckError("a wave cannot be differentiated at infinity")
             if not all(isinstance(x, Term) for x in self.limits(u)):
                 return 2 * self._wobble((name, u)) - 1
-        return super()._function(name, u)
+        # Such a function is known only to come within any slack of its limit.
+        if lacks_expansion(name) and self._varies(u) and not self._moving:
+            for side in (1, -1):
+                end = functions.finite_limit(name, side)
+                if end is not None and self.limits(u) == [side * math.inf]:
+                    return end - side * self._slack() * self._wobble((name, u))
+        return super()._function(name, u, *others)
 
     def _floor(self, u: Term) -> Term:
         if u.variables & self._moving.keys() or self.region.is_whole(u) or not self._varies(u):
@@ -181,10 +201,8 @@ class Eventual(Lowering):
             whole = ZERO
             if end == ZERO:
                 whole = plain.term(Call("sum", (summand, index, start, _INFINITY)))
-            slack = variable(_SLACK)
-            small = Fact(slack, ">"), Fact(Fraction(1, 10**30) - slack, ">")
-            self.region = plain.region.given(*small)
-            error = slack * (2 * self._wobble(call) - 1)
+            self.region = plain.region
+            error = self._slack() * (2 * self._wobble(call) - 1)
             return whole + functions.substitute(g, {name: last}, self) * (1 + error)
         raise StuckError(f"the growth of {quoted(call)} was not found")
 

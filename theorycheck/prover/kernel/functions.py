@@ -7,10 +7,15 @@ caller to show; `conditions` lists what that takes.
 import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import cache
+from operator import add, mul, sub, truediv
 from typing import NamedTuple, Protocol
 
 from flint import fmpz
 
+from theorycheck.formulas.functions import FUNCTIONS
+from theorycheck.formulas.reading import formula
+from theorycheck.formulas.tree import Binary, Call, Constant, Formula, Negation, Number, Variable
 from theorycheck.prover.kernel.terms import (
     ONE,
     PI,
@@ -18,6 +23,7 @@ from theorycheck.prover.kernel.terms import (
     Atom,
     Term,
     constant,
+    is_generic,
     product,
     total,
 )
@@ -25,6 +31,8 @@ from theorycheck.prover.kernel.work import StuckError
 
 FINEST_ROOT = 12
 _HIGHEST_POWER = 24
+_ARITHMETIC = {"+": add, "-": sub, "*": mul, "/": truediv}
+parsed = cache(formula)
 
 
 class Fact(NamedTuple):
@@ -143,8 +151,52 @@ def cos(u: Term) -> Term:
     return Atom("cos", u if u.monomials[0][0] > 0 else -u).term
 
 
-def atan(u: Term) -> Term:
-    return u * PI / 4 if u.rational in (-1, 0, 1) else _odd("atan", u)
+def smooth(name: str, u: Term) -> Term:
+    """A function of the table that is defined and smooth everywhere."""
+    if own := {"exp": exp, "sin": sin, "cos": cos}.get(name):
+        return own(u)
+    if not is_generic(name):
+        raise StuckError(f"the prover has no rule for {name}")
+    function = FUNCTIONS[name]
+    if function.odd and u and u.monomials[0][0] < 0:
+        return -smooth(name, -u)
+    for argument, value in function.values.items() if not u.variables else ():
+        if stated(argument) == u:
+            return stated(value)
+    return Atom(name, u).term
+
+
+def stated(text: str, x: Term = ZERO) -> Term:
+    """A formula of the table at x, where the table says that it is defined."""
+    return _stated(parsed(text), x)
+
+
+def _stated(node: Formula, x: Term) -> Term:
+    match node:
+        case Number(value):
+            return constant(value)
+        case Variable("x"):
+            return x
+        case Constant("pi"):
+            return PI
+        case Negation(operand):
+            return -_stated(operand, x)
+        case Binary("^", base, Number(power)) if power.denominator == 1:
+            return _stated(base, x) ** int(power)
+        case Binary(sign, left, right) if sign != "^":
+            result: Term = _ARITHMETIC[sign](_stated(left, x), _stated(right, x))
+            return result
+        case Call("sqrt", (argument,)):
+            return _plain_root(_stated(argument, x), 2)
+        case Call(name, (argument,)):
+            return smooth(name, _stated(argument, x))
+    raise StuckError("the prover cannot read a formula in the table of functions")
+
+
+def finite_limit(kind: str, side: float) -> Term | None:
+    """Of a generic function, at the infinity on that side of 0."""
+    text = FUNCTIONS[kind].limits[side > 0]
+    return None if text in (None, "inf", "-inf") else stated(str(text))
 
 
 def _odd(kind: str, u: Term) -> Term:
@@ -175,7 +227,7 @@ def applied(atom: Atom, u: Term, signs: Signs) -> Term:
             return log(u, signs)
         case "root":
             return root(u, atom.order, signs)
-    return {"sin": sin, "cos": cos, "atan": atan}[atom.kind](u)
+    return smooth(atom.kind, u)
 
 
 def substitute(term: Term, values: Mapping[str, Term], signs: Signs) -> Term:
@@ -220,15 +272,11 @@ def _slope(atom: Atom, name: str) -> Term:
     if atom.kind == "variable":
         return ONE
     u = atom.argument
-    outer: dict[str, Callable[[], Term]] = {
-        "exp": lambda: atom.term / atom.order,
-        "log": lambda: 1 / u,
-        "root": lambda: atom.term / (atom.order * u),
-        "sin": lambda: Atom("cos", u).term,
-        "cos": lambda: -Atom("sin", u).term,
-        "atan": lambda: 1 / (1 + u * u),
-    }
-    return outer[atom.kind]() * derivative(u, name)
+    if atom.kind in ("exp", "root"):
+        outer = atom.term / (atom.order * u if atom.kind == "root" else atom.order)
+    else:
+        outer = stated(str(FUNCTIONS[atom.kind].derivative), u)
+    return outer * derivative(u, name)
 
 
 def conditions(term: Term, smooth_in: str | None = None) -> list[Fact]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 
+from theorycheck.formulas.functions import FUNCTIONS
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import (
     Binary,
@@ -104,9 +105,11 @@ class Lowering:
             case Call("min" | "max" as name, arguments):
                 side = 1 if name == "max" else -1
                 return reduce(lambda a, b: self._extreme(a, b, side), map(self.value, arguments))
-            case Call(name, (argument,)):
+            case Call(name, (argument,)) if name in FUNCTIONS:
                 u = self.value(argument)
-                return self._function(name, u) if isinstance(u, Term) else _at_infinity(name, u)
+                return self._function(name, u) if isinstance(u, Term) else self._far_value(name, u)
+            case Call(name, arguments) if name in FUNCTIONS:
+                return self._function(name, *map(self.term, arguments))
         raise StuckError(f"{quoted(node)} is not a number")
 
     def require(self, term: Term, operator: str) -> None:
@@ -182,25 +185,29 @@ class Lowering:
             raise UndefinedError("a negative number has no power that is not whole")
         raise StuckError("a negative number may be raised to a power that is not whole")
 
-    def _function(self, name: str, u: Term) -> Term:
+    def _function(self, name: str, u: Term, *others: Term) -> Term:
         match name:
             case "log":
                 self.require(u, ">")
                 return functions.log(u, self)
-            case "sqrt":
-                return self._power(u, ONE / 2)
             case "abs":
                 return u if self._is_nonnegative(u) else -u
             case "floor":
                 return self._floor(u)
-            case "ceil":
-                return -self._floor(-u)
-            case "sinh" | "cosh" | "tanh":
-                up, down = functions.exp(u), functions.exp(-u)
-                top = up + down if name == "cosh" else up - down
-                return top / (up + down if name == "tanh" else 2)
-        result: Term = getattr(functions, name)(u)
-        return result
+        function, outer = FUNCTIONS[name], self.values
+        if function.definition is None:
+            return functions.smooth(name, u)
+        # The definition brings its own conditions, so they must be those of the function.
+        self.values = dict(zip(function.parameters, (u, *others), strict=True))
+        try:
+            return self.term(functions.parsed(function.definition))
+        finally:
+            self.values = outer
+
+    def _far_value(self, name: str, infinity: float) -> Value:
+        if (limit := FUNCTIONS[name].limits[infinity > 0]) is None:
+            raise UndefinedError(f"{name} has no value at {infinity}")
+        return self.value(functions.parsed(limit))
 
     def _extreme(self, a: Value, b: Value, side: int) -> Value:
         if isinstance(a, Term) and isinstance(b, Term):
@@ -296,11 +303,3 @@ class Lowering:
 
 def index_of(call: Call) -> str:
     return text_of(call.arguments[1])
-
-
-def _at_infinity(name: str, u: float) -> Value:
-    if name in ("sin", "cos") or (u < 0 and name in ("log", "sqrt")):
-        raise UndefinedError(f"{name} has no value at {u}")
-    side = 1 if u > 0 else -1
-    finite = {"atan": side * PI / 2, "tanh": constant(side), "exp": ZERO if u < 0 else u}
-    return finite.get(name, abs(u) if name in ("abs", "cosh") else u)

@@ -7,15 +7,16 @@ import threading
 import time
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 import z3
 from flint import arb, ctx
 
+from theorycheck.formulas.functions import FUNCTIONS
 from theorycheck.prover.kernel.enclosures import Box, exact, span
-from theorycheck.prover.kernel.functions import Fact
-from theorycheck.prover.kernel.terms import PI, Atom, Term
+from theorycheck.prover.kernel.functions import Fact, finite_limit, stated
+from theorycheck.prover.kernel.terms import PI, Atom, Term, is_generic
 from theorycheck.prover.kernel.work import Meter, memoised, spend
 
 _STEPS_PER_UNIT = 1500
@@ -30,8 +31,9 @@ class Query:
     ) -> None:
         atoms = {atom for fact in facts for atom in fact.term.all_atoms}
         atoms |= {Atom("sin", atom.argument) for atom in atoms if atom.kind == "cos"}
-        if any(atom.kind in ("sin", "atan") for atom in atoms):
+        if any(atom.kind == "sin" for atom in atoms):
             atoms.add(PI.atoms[0])
+        atoms |= {deep for a in atoms for gap in _room(a) for deep in gap.all_atoms}
         self._names: dict[Atom, str] = {}
         self._integers = integers
         self._lines: list[str] = []
@@ -115,9 +117,10 @@ class Query:
             case "log":
                 yield self._holds(u, ">")
                 yield from self._same_sign(u - 1, y)
-            case "atan":
-                yield from self._same_sign(u, y)
-                yield from (self._holds(PI / 2 + side, ">") for side in (y, -y))
+            case kind if is_generic(kind):
+                for argument, value in islice(FUNCTIONS[kind].values.items(), 1):
+                    yield from self._same_sign(u - stated(argument), y - stated(value))
+                yield from (self._holds(gap, ">") for gap in _room(atom))
             case "cos":
                 sine = self._name(Atom("sin", u))
                 yield f"(= (+ (* {name} {name}) (* {sine} {sine})) 1.0)"
@@ -155,8 +158,15 @@ class Query:
             yield self._holds(gap, ">=")
 
     def _order(self, a: Atom, b: Atom) -> Iterator[str]:
-        if a.kind == b.kind and a.kind in ("exp", "log", "atan") and a.variables | b.variables:
+        rises = a.kind in ("exp", "log") or is_generic(a.kind)
+        if a.kind == b.kind and rises and a.variables | b.variables:
             yield from self._same_sign(a.argument / a.order - b.argument / b.order, a.term - b.term)
+
+
+def _room(atom: Atom) -> list[Term]:
+    """How far a generic atom is from each of its finite limits, which it never reaches."""
+    limits = ((side, finite_limit(atom.kind, side)) for side in (-1, 1) if is_generic(atom.kind))
+    return [side * (limit - atom.term) for side, limit in limits if limit is not None]
 
 
 @memoised

@@ -15,6 +15,7 @@ from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from theorycheck.formulas.functions import FUNCTIONS, Function, Shape
 from theorycheck.prover.kernel.work import StuckError, need, spend
 
 Polynomial = Any
@@ -25,8 +26,21 @@ _MOST_BITS = 200_000
 _FINEST_SHARED_ORDER = 60
 
 
+def is_generic(kind: str) -> bool:
+    """Whether it is a function, such as atan, of which the kernel knows only what the table says.
+
+    It must be smooth and strictly rising on all the reals.
+    """
+    match FUNCTIONS.get(kind):
+        case Function(parameters=("x",), defined_if=(), shape=Shape.RISING, derivative=str()):
+            return kind != "exp" and FUNCTIONS[kind].definition is None
+    return False
+
+
 class Atom:
-    """A variable, pi, or exp(u/order), root (u^(1/order), u >= 0), log, sin, cos or atan of u."""
+    """A variable, pi, exp(u/order), root (u^(1/order), u >= 0), or log, sin, cos or a generic
+    function of u.
+    """
 
     def __init__(self, kind: str, argument: Term | None = None, order: int = 1, name: str = ""):
         # Equal keys must mean equal atoms.
@@ -274,7 +288,7 @@ def _atom_from(data: Any) -> Atom:
             return Atom("pi")
         case ["exp" | "root" as kind, int(order), argument] if order > (kind == "root"):
             return Atom(kind, term_from(argument), int(order))
-        case ["log" | "sin" | "cos" | "atan" as kind, 1, argument]:
+        case [str(kind), 1, argument] if kind in ("log", "sin", "cos") or is_generic(kind):
             return Atom(kind, term_from(argument))
     raise ValueError("expected an atom")
 
