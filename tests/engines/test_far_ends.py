@@ -21,7 +21,8 @@ from theorycheck.laws.base import to_float
 from theorycheck.laws.combined import shifted
 from theorycheck.laws.families import FAMILIES
 from theorycheck.laws.reading import read_law
-from theorycheck.laws.sums import GAMMA, NORMAL, summable
+from theorycheck.laws.summands import GAMMA, NORMAL
+from theorycheck.laws.sums import summable
 from theorycheck.laws.variates import beta, inverse_gaussian, rng_at
 from theorycheck.policies.base import Policy, RoundRobin
 from theorycheck.policies.reading import read_policy

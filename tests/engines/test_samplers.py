@@ -9,7 +9,8 @@ from theorycheck.laws.base import to_float
 from theorycheck.laws.reading import read_law
 from theorycheck.laws.sampling import sampler_of
 from theorycheck.laws.small_terms import small_sum, suspect, suspicion
-from theorycheck.laws.sums import GAMMA, NORMAL, draw_sum, summable
+from theorycheck.laws.summands import GAMMA, NORMAL
+from theorycheck.laws.sums import draw_sum, summable
 from theorycheck.laws.variates import Rng, rng_at
 
 SIZE = 40_000

@@ -5,11 +5,11 @@ import pytest
 
 from theorycheck.claims.kinds.regret import RegretClaim
 from theorycheck.laws.base import to_float
+from theorycheck.laws.figures import subexponential_constants
 from theorycheck.laws.reading import read_law
 from theorycheck.laws.sampling import sampler_of
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.hypotheses import subexponential_constants
 
 NORMALS = ["normal(1, 2)", "normal(0, 1)", "normal(-1, 1)"]
 

@@ -14,6 +14,7 @@ from flint import arb, ctx
 from theorycheck.divergence.atoms import Atoms
 from theorycheck.divergence.cover import Box, Cover, Cut, Leaf, halves
 from theorycheck.laws.classes import LawClass
+from theorycheck.laws.family import absolute_power
 from theorycheck.numerics.figures import BITS, enclose
 
 Dual = tuple[sympy.Expr, ...] | Cover
@@ -76,7 +77,7 @@ def _belongs(law: Atoms, law_class: LawClass) -> bool:
             return all(value <= parameters[0] for value in law.values)
         case "moment":
             power = enclose(parameters[0])
-            moment = law.expect(_size(enclose(value), power) for value in law.values)
+            moment = law.expect(absolute_power(enclose(value), power) for value in law.values)
             return bool(moment <= enclose(parameters[1]))
     mean = law.expect(law.offsets)
     squares = [(offset - mean) * (offset - mean) for offset in law.offsets]
@@ -84,10 +85,6 @@ def _belongs(law: Atoms, law_class: LawClass) -> bool:
     if law_class.name == "variance":
         return bool(variance <= limit)
     return bool(law.expect(square * square for square in squares) <= limit * variance * variance)
-
-
-def _size(value: arb, power: arb) -> arb:
-    return arb(0) if value.is_zero() else abs(value) ** power
 
 
 def _bounded_bound(atoms: Atoms, top: sympy.Expr, share: sympy.Expr) -> arb:
@@ -108,7 +105,9 @@ def _moment_bound(atoms: Atoms, law_class: LawClass, linear: arb, curved: arb) -
     if not (power >= 1 and constant >= 0 and 0 <= linear <= steepest):
         return arb.nan()
     return atoms.expect(
-        (curved * (_size(enclose(value), power) / limit - 1) - linear * offset / reach).log1p()
+        (
+            curved * (absolute_power(enclose(value), power) / limit - 1) - linear * offset / reach
+        ).log1p()
         for value, offset in zip(atoms.values, atoms.offsets, strict=True)
     )
 

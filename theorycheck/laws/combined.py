@@ -90,6 +90,24 @@ def affine(text: str, base: Law, scale: sympy.Expr, shift: sympy.Expr) -> Law:
     return Affine(text, base, scale, shift)
 
 
+def location(law: Law) -> sympy.Expr:
+    """An exact point in the bulk of the law: less it, large terms need not cancel."""
+    match law:
+        case Finite():
+            return law.values[int(np.argmax(law.arrays[1]))]
+        case Sample():
+            return sympy.Rational(law.values[len(law.values) // 2])
+        case Named() if law.family.shifted:
+            return law.parameters[0]
+        case Affine():
+            return law.scale * location(law.base) + law.shift
+        case Sum():
+            return sympy.Add(*map(location, law.terms))
+        case Mixture():
+            return location(law.parts[law.weights.index(max(law.weights))])
+    return sympy.S.Zero
+
+
 def shifted(law: Law, amount: sympy.Expr) -> Law:
     """law + amount, with every shift carried out exactly where the law has a location, so that
     large terms which cancel are not left for floating point to add.
@@ -99,17 +117,15 @@ def shifted(law: Law, amount: sympy.Expr) -> Law:
             rough = to_float(amount)
             values = law.values + rough + to_float(amount - sympy.Rational(rough))
             return Sample(np.repeat(values, law.counts))
-        case Named(name="normal" | "laplace", parameters=(location, scale)):
-            return Named(law.text, law.name, (location + amount, scale))
-        case Named(name="uniform"):
-            return Named(law.text, law.name, tuple(end + amount for end in law.parameters))
+        case Named() if law.family.shifted:
+            return Named(law.text, law.name, law.family.shifted(amount, *law.parameters))
         case Affine():
             base = shifted(law.base, (law.shift + amount) / law.scale)
             return affine(law.text, base, law.scale, sympy.S.Zero)
         case Sum():
             first, *others = law.terms
-            rest = sympy.Add(*(term.mean for term in others))
-            centred = (shifted(term, -term.mean) for term in others)
+            rest = sympy.Add(*(location(term) for term in others))
+            centred = (shifted(term, -location(term)) for term in others)
             return Sum(law.text, (shifted(first, amount + rest), *centred))
         case Mixture():
             return replace(law, parts=tuple(shifted(part, amount) for part in law.parts))

@@ -10,21 +10,13 @@ import sympy
 
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.laws.base import Law, moment_of_sum
+from theorycheck.laws.families import FAMILIES
 from theorycheck.laws.scipy_moments import MOST_MOMENTS, checked, moment_counts
 from theorycheck.laws.tails import Decay, Tail, Tails
 
 # Each of SciPy's names in our own text, given its shape parameters, location and scale.
 _TRANSLATIONS = {
-    "norm": "normal({loc}, {scale})",
-    "laplace": "laplace({loc}, {scale})",
-    "uniform": "uniform({loc}, {loc} + {scale})",
-    "expon": "{scale}*exponential(1) + {loc}",
-    "gamma": "{scale}*gamma({a}, 1) + {loc}",
-    "beta": "{scale}*beta({a}, {b}) + {loc}",
-    "pareto": "pareto({b}, {scale}) + {loc}",
-    "t": "{scale}*student_t({df}) + {loc}",
-    "lognorm": "{scale}*lognormal(0, {s}) + {loc}",
-    "poisson": "poisson({mu}) + {loc}",
+    **{family.scipy_name: family.from_scipy for family in FAMILIES.values()},
     "bernoulli": "bernoulli({p}) + {loc}",
 }
 _MOST_ATOMS = 1_000

@@ -9,7 +9,8 @@ from flint import arb, ctx
 
 from theorycheck.laws.base import Law
 from theorycheck.laws.combined import Affine, Mixture, Sum
-from theorycheck.laws.families import FAMILIES, Family, Named
+from theorycheck.laws.families import FAMILIES, Named
+from theorycheck.laws.family import Family, absolute_power, moment_of_sum_above
 from theorycheck.laws.figures import exact_absolute_moment
 from theorycheck.laws.finite import Finite
 from theorycheck.numerics.figures import enclose
@@ -84,7 +85,7 @@ def absolute_moment_above(law: Law, p: sympy.Expr) -> arb:
         for order in {sympy.ceiling(p), 2 * sympy.ceiling(p / 2)}:
             higher = exact_absolute_moment(law, order, sympy.S.Zero)
             if higher is not None and higher.is_finite:
-                bounds.append(_size(enclose(higher), enclose(p / order)))
+                bounds.append(absolute_power(enclose(higher), enclose(p / order)))
         return min((bound.upper() for bound in bounds if bound.is_finite()), default=arb.pos_inf())
 
 
@@ -94,49 +95,19 @@ def _by_structure(law: Law, p: sympy.Expr) -> arb:
         case _ if law.tails.order <= p:
             return arb.nan()
         case Finite():
-            return sum((enclose(m) * _size(enclose(x), power) for x, m in law.atoms), arb(0))
-        case Named():
-            return _of_family(law.name, list(map(enclose, law.parameters)), power)
+            return sum(
+                (enclose(m) * absolute_power(enclose(x), power) for x, m in law.atoms), arb(0)
+            )
+        case Named() if law.family.absolute_moment:
+            return law.family.absolute_moment(power, *map(enclose, law.parameters))
         case Affine():
-            scaled = _size(enclose(law.scale), power) * absolute_moment_above(law.base, p)
-            return _of_sum([scaled, _size(enclose(law.shift), power)], power)
+            scaled = absolute_power(enclose(law.scale), power) * absolute_moment_above(law.base, p)
+            return moment_of_sum_above([scaled, absolute_power(enclose(law.shift), power)], power)
         case Sum():
-            return _of_sum([absolute_moment_above(term, p) for term in law.terms], power)
+            return moment_of_sum_above(
+                [absolute_moment_above(term, p) for term in law.terms], power
+            )
         case Mixture():
             parts = zip(law.parts, law.weights, strict=True)
             return sum((enclose(w) * absolute_moment_above(part, p) for part, w in parts), arb(0))
     return arb.nan()
-
-
-def _of_family(name: str, parameters: list[arb], p: arb) -> arb:
-    match name, parameters:
-        case "normal", [mean, sd]:
-            centred = (2 * sd * sd) ** (p / 2) * ((p + 1) / 2).gamma() / arb.pi().sqrt()
-            return centred * (-mean * mean / (2 * sd * sd)).hypgeom_1f1(-p / 2, arb(0.5))
-        case "uniform", [a, b]:
-            return (b * _size(b, p) - a * _size(a, p)) / ((p + 1) * (b - a))
-        case "exponential", [rate]:
-            return (p + 1).gamma() / rate**p
-        case "laplace", [loc, scale]:
-            return _of_sum([(p + 1).gamma() * scale**p, _size(loc, p)], p)
-        case "gamma", [shape, rate]:
-            return shape.rising(p) / rate**p
-        case "beta", [a, b]:
-            return a.rising(p) / (a + b).rising(p)
-        case "pareto", [shape, scale]:
-            return shape * scale**p / (shape - p)
-        case "student_t", [df]:
-            return df ** (p / 2) * arb(0.5).rising(p / 2) / ((df - p) / 2).rising(p / 2)
-        case "lognormal", [mu, sigma]:
-            return (p * mu + p * p * sigma * sigma / 2).exp()
-    return arb.nan()
-
-
-def _of_sum(moments: list[arb], p: arb) -> arb:
-    """Minkowski's inequality. Below order 1, the moments themselves are subadditive."""
-    root = p.max(1)
-    return _size(sum((_size(moment, 1 / root) for moment in moments), arb(0)), root)
-
-
-def _size(value: arb, p: arb) -> arb:
-    return arb(0) if value.is_zero() else abs(value) ** p

@@ -16,7 +16,7 @@ import sympy
 from theorycheck.core.errors import InputError
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.base import Law, to_float
-from theorycheck.laws.combined import Affine, Mixture, Sum
+from theorycheck.laws.combined import Affine, Mixture, Sum, location, shifted
 from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.from_scipy import ScipyLaw
@@ -51,7 +51,7 @@ def quadrature(
     Points crowd round `breaks`, the values of X - centre where the integrand is not smooth. If it
     grows like |x|^power, say so: the last point of a heavy tail then stands for all beyond it.
     """
-    origin = _origin(law)
+    origin = location(law)
     shift = to_float(origin - centre)
     values, weights = _rule(law, _Integrand(np.array(breaks, dtype=float) - shift, power))
     kept = weights > 0
@@ -100,26 +100,8 @@ def _joined(rules: Sequence[Rule]) -> Rule:
     return values[weights > 0], weights[weights > 0]
 
 
-def _origin(law: Law) -> sympy.Expr:
-    """An exact point in the bulk of the law, from which `_rule` measures."""
-    match law:
-        case Finite():
-            return law.values[int(np.argmax(law.arrays[1]))]
-        case Sample():
-            return sympy.Rational(law.values[len(law.values) // 2])
-        case Named(name="normal" | "laplace" | "uniform"):
-            return law.parameters[0]
-        case Affine():
-            return law.scale * _origin(law.base) + law.shift
-        case Sum():
-            return sympy.Add(*map(_origin, law.terms))
-        case Mixture():
-            return _origin(law.parts[law.weights.index(max(law.weights))])
-    return sympy.S.Zero
-
-
 def _rule(law: Law, integrand: _Integrand) -> Rule:
-    origin = _origin(law)
+    origin = location(law)
     match law:
         case Finite():
             return np.array([to_float(value - origin) for value in law.values]), law.arrays[1]
@@ -130,7 +112,7 @@ def _rule(law: Law, integrand: _Integrand) -> Rule:
             values, weights = _rule(law.base, integrand.of(scale, 0))
             return scale * values, weights
         case Mixture():
-            shifts = [to_float(_origin(part) - origin) for part in law.parts]
+            shifts = [to_float(location(part) - origin) for part in law.parts]
             shares = map(to_float, law.weights)
             parts = zip(law.parts, shifts, shares, strict=True)
             return _joined(
@@ -139,8 +121,7 @@ def _rule(law: Law, integrand: _Integrand) -> Rule:
         case Sum():
             return _sum_rule(law, integrand)
         case Named() if origin != 0:
-            moved = (sympy.S.Zero, law.parameters[1] - (origin if law.name == "uniform" else 0))
-            return _rule(Named(law.text, law.name, moved), integrand)
+            return _rule(shifted(law, -origin), integrand)
         case Named() | ScipyLaw():
             if hasattr(law.frozen.dist, "pmf"):
                 return _integer_rule(law.frozen)
@@ -173,7 +154,7 @@ def _sum_rule(law: Sum, integrand: _Integrand) -> Rule:
 
 
 def _corners(law: Law) -> list[float]:
-    origin = _origin(law)
+    origin = location(law)
     ends = [end for end in (law.tails.left.end, law.tails.right.end) if end.is_finite]
     return [to_float(end - origin) for end in ends] or [0.0]
 

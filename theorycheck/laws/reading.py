@@ -10,14 +10,7 @@ from theorycheck.formulas.calls import bind, known_call
 from theorycheck.formulas.functions import SIGNATURES
 from theorycheck.formulas.parser import parse_term
 from theorycheck.formulas.printing import text_of
-from theorycheck.formulas.tree import (
-    Binary,
-    Call,
-    Formula,
-    Negation,
-    Variable,
-    walk,
-)
+from theorycheck.formulas.tree import Binary, Call, Formula, Negation, Variable, walk
 from theorycheck.laws.base import Law
 from theorycheck.laws.combined import affine, independent_sum, mixture
 from theorycheck.laws.families import FAMILIES, Named
@@ -104,7 +97,7 @@ def _named(call: Call) -> Law:
         require(call, "p >= 0", values)
         require(call, "p <= 1", values)
         return Finite(text, [(_ZERO, 1 - values["p"]), (_ONE, values["p"])])
-    for condition in FAMILIES[call.name].conditions:
+    for condition in FAMILIES[call.name].conditions + FAMILIES[call.name].limits:
         require(call, condition, values)
     return Named(text, call.name, tuple(values.values()))
 

@@ -11,7 +11,7 @@ for unions).
 import math
 
 from theorycheck.formulas.native import Record, helper
-from theorycheck.laws.sums import NORMAL
+from theorycheck.laws.summands import NORMAL
 from theorycheck.laws.variates import beta, gamma, normal, uniform
 
 _UNCONDITIONED = 0.0

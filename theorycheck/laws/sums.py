@@ -17,34 +17,12 @@ from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.combined import Affine, Mixture, Sum
 from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Finite, Sample
+from theorycheck.laws.summands import BRANCH, GAMMA, NORMAL, POISSON, UNIFORM, Term
 from theorycheck.laws.variates import binomial, gamma, normal, poisson
 
-BRANCH, NORMAL, GAMMA, POISSON, UNIFORM = range(5)
 _MOST_BRANCHES = 100_000
 _UNIFORM_DIGITS = 53
 _LOPSIDED = 1e-7
-
-
-@dataclass(frozen=True)
-class Term:
-    """`scale` times a standard variable of the kind, with this shape or rate."""
-
-    kind: int
-    scale: float
-    shape: float = 1.0
-
-    @property
-    def mean(self) -> float:
-        return self.scale * {NORMAL: 0.0, UNIFORM: 0.5}.get(self.kind, self.shape)
-
-    @property
-    def variance(self) -> float:
-        return self.scale**2 * (1 / 12 if self.kind == UNIFORM else self.shape)
-
-    @property
-    def tail_scale(self) -> float:
-        shares = {NORMAL: 0.0, GAMMA: 1.0, POISSON: 1 / 3, UNIFORM: 1 / 6}
-        return abs(self.scale) * shares[self.kind]
 
 
 @dataclass(frozen=True)
@@ -135,8 +113,9 @@ def _branches(law: Law) -> list[Branch]:
     match law:
         case Finite() | Sample():
             return [Branch(p, value) for value, p in zip(*law.arrays, strict=True)]
-        case Named():
-            return _family(law.name, *map(to_float, law.parameters))
+        case Named() if law.family.summands:
+            shift, *summands = law.family.summands(*map(to_float, law.parameters))
+            return [Branch(1.0, shift, tuple(summands))]
         case Affine():
             scale, shift = to_float(law.scale), to_float(law.shift)
             return [_moved(branch, scale, shift) for branch in _branches(law.base)]
@@ -147,23 +126,6 @@ def _branches(law: Law) -> list[Branch]:
             terms = [_branches(term) for term in law.terms]
             if math.prod(map(len, terms)) <= _MOST_BRANCHES:
                 return [_added(choice) for choice in product(*terms)]
-    return []
-
-
-def _family(name: str, first: float, second: float = 0.0) -> list[Branch]:
-    match name:
-        case "normal":
-            return [Branch(1.0, first, (Term(NORMAL, second),))]
-        case "uniform":
-            return [Branch(1.0, first, (Term(UNIFORM, second - first),))]
-        case "exponential":
-            return [Branch(1.0, 0.0, (Term(GAMMA, 1 / first),))]
-        case "laplace":
-            return [Branch(1.0, first, (Term(GAMMA, second), Term(GAMMA, -second)))]
-        case "gamma":
-            return [Branch(1.0, 0.0, (Term(GAMMA, 1 / second, first),))]
-        case "poisson":
-            return [Branch(1.0, 0.0, (Term(POISSON, 1.0, first),))]
     return []
 
 

@@ -42,3 +42,11 @@ def heaviest(tails: list[Tail], end: sympy.Expr) -> Tail:
     """The tail of a mixture, or of an independent sum, whose support stops at `end`."""
     orders = (tail.order for tail in tails)
     return Tail(end, max(tail.decay for tail in tails), sympy.Min(*orders))
+
+
+def both_sides(decay: Decay, order: sympy.Expr = sympy.oo) -> Tails:
+    return Tails(Tail(-sympy.oo, decay, order), Tail(sympy.oo, decay, order))
+
+
+def upwards(decay: Decay, start: sympy.Expr = sympy.S.Zero, order: sympy.Expr = sympy.oo) -> Tails:
+    return Tails(Tail(start), Tail(sympy.oo, decay, order))

@@ -14,6 +14,7 @@ from theorycheck.formulas.native import (
     record_viewer,
     struct,
 )
+from theorycheck.laws.summands import NORMAL_FROM
 
 _SAMPLERS = "standard_uniform standard_normal standard_gamma beta wald binomial poisson"
 _RNG = struct(integers=f"generator workspace {_SAMPLERS}")
@@ -21,8 +22,6 @@ rng_at = record_viewer(_RNG)
 
 # NumPy's tests for acceptance lose digits as the counts grow, so larger counts are split first.
 _LARGE, _MOST_TRIALS = 1e7, 2.0**32
-NORMAL_FROM = 2.0**53
-"""From this mean on, a gamma or Poisson variable is a normal one but for its last bit or two."""
 
 
 class Rng:

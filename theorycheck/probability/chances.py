@@ -1,17 +1,15 @@
 """Probabilities, known to lie between two numbers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 from flint import arb
 
 from theorycheck.numerics.reals import Real
+from theorycheck.numerics.series import falling_series
 
 Method = Literal["exact", "simulation", "block simulation", "importance sampling"]
-NEGLIGIBLE = 1e-12
-"""The share of a sum that may be bounded, and not added up."""
-_FEW_TRIALS, _MOST_TERMS = 200, 3000
+_FEW_TRIALS = 200
 
 
 @dataclass(frozen=True)
@@ -57,17 +55,6 @@ def at_least(successes: int, trials: int, p: Real) -> arb:
     if successes > trials * p:
         return _small_tail(successes, trials, arb(p), arb(1 - p))
     return 1 - _small_tail(trials - successes + 1, trials, arb(1 - p), arb(p))
-
-
-def falling_series(ratio: Callable[[int], Real]) -> arb:
-    """1 + r(0) + r(0)*r(1) + ..., for ratios that fall; undefined if that takes too many terms."""
-    total = term = arb(1)
-    for place in range(_MOST_TERMS):
-        term *= (step := ratio(place))
-        if term < NEGLIGIBLE and step < 1:  # a geometric series bounds the terms that are left
-            return total.union(total + term / (1 - step))
-        total += term
-    return arb.nan()
 
 
 def _small_tail(successes: int, trials: int, p: arb, q: arb) -> arb:

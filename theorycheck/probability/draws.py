@@ -7,7 +7,7 @@ import numpy as np
 
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.base import Law, to_float
-from theorycheck.laws.combined import Affine, Mixture, Sum
+from theorycheck.laws.combined import Affine, Mixture, Sum, location
 from theorycheck.laws.families import Named
 from theorycheck.laws.sampling import sampler_of
 from theorycheck.numerics.reals import UnsettledError, real_of
@@ -30,10 +30,8 @@ def draw(law: Law, shape: tuple[int, ...], random: np.random.Generator) -> Span:
             for place, part in enumerate(law.parts):
                 ends[:, chosen == place] = draw(part, (int((chosen == place).sum()),), random)
             return Span(*ends)
-        case Named(name="poisson" | "gamma" | "beta"):  # SciPy's fail at large parameters
-            return drawn(law, sampler_of(law)(random, math.prod(shape)).reshape(shape))
         case Named():
-            return drawn(law, law.frozen.rvs(size=shape, random_state=random).astype(np.float64))
+            return drawn(law, sampler_of(law)(random, math.prod(shape)).reshape(shape))
     if atoms := Population(law).terms.atoms:
         return draw_atoms(atoms, shape, random)
     raise UnsettledError("the law cannot be sampled")
@@ -54,7 +52,7 @@ def drawn(law: Named, values: Floats) -> Span:
     """Floats that a sampler gave as values of the law, worked out as loc + scale*z."""
     if law.family.on_integers and (values < _EXACT_COUNTS).all():
         return Span(values, values)
-    size = abs(values) + abs(law.frozen.kwds.get("loc", 0))
+    size = abs(values) + abs(to_float(location(law)))
     return rounded(*Span.around(values, _SAMPLER_ROUNDING * size))
 
 

@@ -7,7 +7,8 @@ from operator import length_hint
 from flint import arb, arb_poly, fmpq
 
 from theorycheck.numerics.reals import ZERO, Real, compare
-from theorycheck.probability.chances import NEGLIGIBLE, Chance, at_least
+from theorycheck.numerics.series import NEGLIGIBLE
+from theorycheck.probability.chances import Chance, at_least
 from theorycheck.probability.populations import Atoms
 
 _MOST_LATTICE_POINTS = 4000

@@ -1,6 +1,5 @@
 """A law as a tail bound sees it: its figures, and the terms that an estimator adds up."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,9 +9,13 @@ import sympy
 from flint import arb, fmpq
 
 from theorycheck.laws.base import Law
-from theorycheck.laws.combined import Affine, Mixture, Sum, affine
-from theorycheck.laws.families import Named
-from theorycheck.laws.figures import absolute_moment, exact_absolute_moment, subgaussian_variance
+from theorycheck.laws.combined import location, shifted
+from theorycheck.laws.figures import (
+    absolute_moment,
+    exact_absolute_moment,
+    generating_function,
+    subgaussian_variance,
+)
 from theorycheck.laws.finite import Finite
 from theorycheck.numerics.reals import (
     ONE,
@@ -87,7 +90,9 @@ class Population:
 
     @cached_property
     def terms(self) -> Terms:
-        return Terms(self.law, _atoms(self.law) if isinstance(self.law, Finite) else None)
+        if not isinstance(self.law, Finite):
+            return Terms(self.law, None)
+        return Terms(self.law, [(real_of(x), real_of(mass)) for x, mass in self.law.atoms])
 
     @cached_property
     def centred(self) -> tuple[Terms, Real]:
@@ -96,8 +101,8 @@ class Population:
             offset = max(atoms, key=lambda atom: float(atom[1]))[0]
             offset = offset if isinstance(offset, fmpq) else ZERO
             return Terms(self.law, [(value - offset, mass) for value, mass in atoms]), offset
-        offset = _location(self.law)
-        return Terms(_moved(self.law, -offset), None), real_of(offset)
+        offset = location(self.law)
+        return Terms(shifted(self.law, -offset), None), real_of(offset)
 
     def figure(self, name: str, argument: Real = ZERO) -> Real:
         """One of `FIGURES`, or of `FIGURE_FUNCTIONS` with its argument."""
@@ -119,7 +124,10 @@ class Population:
             case "moment" | "central_moment":
                 return self._absolute_moment(argument, name == "central_moment")
             case "mgf":
-                return _mgf(self.law, argument) * apply("exp", -argument * self.figure("mean"))
+                raw = ONE if argument == 0 else generating_function(self.law)(arb(argument))
+                return (raw if is_defined(raw) else arb.nan()) * apply(
+                    "exp", -argument * self.figure("mean")
+                )
         return real_of(getattr(self.law, name))
 
     def _absolute_moment(self, order: Real, centred: bool) -> Real:
@@ -140,77 +148,3 @@ class Population:
         if value < _LEAST_MOMENT or (centred and self.figure("sd") < _NARROWEST * abs(distance)):
             return arb.nan()
         return value * arb(1, _QUADRATURE_ERROR)
-
-
-def _atoms(law: Finite) -> Atoms:
-    return [(real_of(value), real_of(mass)) for value, mass in law.atoms]
-
-
-def _location(law: Law) -> sympy.Expr:
-    match law:
-        case Named(name="normal" | "laplace" | "uniform"):
-            return law.parameters[0]
-        case Finite():
-            return law.values[0]
-        case Affine():
-            return law.scale * _location(law.base) + law.shift
-        case Sum():
-            return sympy.Add(*map(_location, law.terms))
-        case Mixture():
-            return _location(law.parts[law.weights.index(max(law.weights))])
-    return sympy.S.Zero
-
-
-def _moved(law: Law, shift: sympy.Expr) -> Law:
-    """The law plus a number, with no shifts within it that cancel."""
-    match law:
-        case Named(name="normal" | "laplace" | "uniform", parameters=(first, second)):
-            second += shift if law.name == "uniform" else 0
-            return Named(law.text, law.name, (first + shift, second))
-        case Affine():
-            base = _moved(law.base, -_location(law.base))
-            return affine(law.text, base, law.scale, _location(law) + shift)
-        case Sum():
-            terms = Sum(law.text, tuple(_moved(term, -_location(term)) for term in law.terms))
-            return affine(law.text, terms, sympy.S.One, _location(law) + shift)
-        case Mixture():
-            return Mixture(law.text, tuple(_moved(part, shift) for part in law.parts), law.weights)
-    return law if shift == 0 else affine(law.text, law, sympy.S.One, shift)
-
-
-def _mgf(law: Law, s: Real) -> Real:
-    """E exp(s*X)."""
-    if s == 0:
-        return ONE
-    match law:
-        case Finite():
-            return sum(mass * arb(s * value).exp() for value, mass in _atoms(law))
-        case Affine():
-            return _mgf(law.base, s * real_of(law.scale)) * arb(s * real_of(law.shift)).exp()
-        case Sum():
-            return math.prod(_mgf(term, s) for term in law.terms)
-        case Mixture():
-            weighted = zip(law.parts, law.weights, strict=True)
-            return sum(real_of(weight) * _mgf(part, s) for part, weight in weighted)
-        case Named():
-            return _named_mgf(law.name, [arb(real_of(p)) for p in law.parameters], arb(s))
-    return arb.nan()
-
-
-def _named_mgf(name: str, parameters: list[arb], s: arb) -> arb:
-    match name, parameters:
-        case "normal", [mean, sd]:
-            return (s * mean + s * s * sd * sd / 2).exp()
-        case "uniform", [a, b]:
-            return ((s * b).exp() - (s * a).exp()) / (s * (b - a))
-        case "exponential", [rate] if s < rate:
-            return rate / (rate - s)
-        case "gamma", [shape, rate] if s < rate:
-            return (rate / (rate - s)) ** shape
-        case "laplace", [loc, scale] if abs(s * scale) < 1:
-            return (s * loc).exp() / (1 - s * s * scale * scale)
-        case "poisson", [rate]:
-            return (rate * s.expm1()).exp()
-        case "beta", [a, b]:
-            return s.hypgeom_1f1(a, a + b)
-    return arb.nan()

@@ -1,6 +1,7 @@
 """Lower bounds on the probability of a bad reward. Each is a ball whose lower end is valid."""
 
 import math
+from collections.abc import Callable
 from itertools import pairwise
 
 import sympy
@@ -18,8 +19,7 @@ from theorycheck.numerics.figures import as_ball, as_formula
 
 UP, DOWN = 1, -1
 _MOST_ATOMS = 4
-# Past this, Arb's incomplete gamma and beta functions are slow.
-_LARGE_SHAPE, _STRIPS = 10**5, 128
+_STRIPS = 128
 
 
 def chance_beyond(law: Law, side: int, x: arb) -> arb:
@@ -49,8 +49,8 @@ def low_atoms(law: Law) -> list[tuple[sympy.Expr, sympy.Expr]]:
     match law:
         case Finite():
             atoms = law.atoms
-        case Named(name="poisson", parameters=(rate,)):
-            atoms = [(sympy.S.Zero, sympy.exp(-rate))]
+        case Named() if law.family.on_integers:
+            atoms = [(least := law.tails.left.end, law.family.density(least, *law.parameters))]
         case Affine():
             atoms = [(law.scale * value + law.shift, p) for value, p in low_atoms(law.base)]
         case Mixture():
@@ -110,62 +110,25 @@ def _named(law: Named, side: int, x: arb) -> arb:
         return arb(side == DOWN)
     if not all(end.is_infinite or x != as_ball(end) for end in (left, right)):
         return arb(0)
-    shapes = {"poisson": 1, "gamma": 1, "beta": 2}.get(law.name, 0)
-    if min(law.parameters[:shapes], default=0) > _LARGE_SHAPE:
-        return _under_the_peak(law, side, x)
-    return _inside_support(law.name, [as_ball(p) for p in law.parameters], side, x)
+    if law.family.log_density and law.family.is_narrow(*law.parameters):
+        return _under_the_peak(law, law.family.log_density, side, x)
+    if law.family.on_integers:
+        x = x.ceil() if side == UP else x.floor()
+    chance = law.family.total_beyond(1, x, side == UP, *map(as_ball, law.parameters))
+    return arb(0) if chance is None else chance
 
 
-def _under_the_peak(law: Named, side: int, x: arb) -> arb:
+def _under_the_peak(law: Named, log_density: Callable[..., arb], side: int, x: arb) -> arb:
     """The density has one peak, so each strip holds at least its width times the lower end."""
-    a, b = as_ball(law.parameters[0]), as_ball(law.parameters[-1])
-
-    def density(y: arb) -> arb:
-        if law.name == "poisson":
-            return (y * a.log() - a - (y + 1).lgamma()).exp()
-        if law.name == "gamma":
-            rest = a * b.log() - b * y
-        else:
-            rest = (b - 1) * (1 - y).log() + (a + b).lgamma() - b.lgamma()
-        return ((a - 1) * y.log() - a.lgamma() + rest).exp()
-
+    parameters = [as_ball(parameter) for parameter in law.parameters]
     sd = as_ball(law.variance).sqrt()
     width = (sd * 8 / _STRIPS).mid()
     start = (side * x).max(side * as_ball(law.mean) - 4 * sd).upper()
     if law.family.on_integers:
         width, start = width.ceil(), start.ceil()
-    ends = [density(side * (start + strip * width)) for strip in range(_STRIPS + 1)]
+    points = (side * (start + strip * width) for strip in range(_STRIPS + 1))
+    ends = [log_density(point, *parameters).exp() for point in points]
     return width * sum((p.min(q) for p, q in pairwise(ends) if p > 0 and q > 0), arb(0))
-
-
-def _inside_support(name: str, parameters: list[arb], side: int, x: arb) -> arb:
-    """Each small tail has its own formula, since 1 minus the other would lose it."""
-    first, last, up = parameters[0], parameters[-1], side == UP
-    match name:
-        case "normal" | "lognormal":
-            z = ((x.log() if name == "lognormal" else x) - first) / last
-            return (side * z / arb(2).sqrt()).erfc() / 2
-        case "uniform":
-            return (last - x if up else x - first) / (last - first)
-        case "laplace":
-            z = side * (x - first) / last
-            return (-abs(z)).exp() / 2 if not z < 0 else 1 - z.exp() / 2
-        case "exponential" | "gamma":
-            shape = first if name == "gamma" else arb(1)
-            return ((x * last).gamma_upper if up else (x * last).gamma_lower)(shape, regularized=1)
-        case "beta":
-            point, a, b = (1 - x, last, first) if up else (x, first, last)
-            return point.beta_lower(a, b, regularized=1)
-        case "poisson" if up:
-            return first.gamma_lower(x.ceil(), regularized=1)
-        case "poisson":
-            return first.gamma_upper(x.floor() + 1, regularized=1)
-        case "pareto":
-            return (last / x) ** first if up else 1 - (last / x) ** first
-        case "student_t":
-            outer = (first / (first + x * x)).beta_lower(first / 2, arb(0.5), regularized=1) / 2
-            return 1 - outer if side * x < 0 else outer
-    return arb(0)
 
 
 def _shared_out(law: Sum, side: int, x: arb) -> arb:

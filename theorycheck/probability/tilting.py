@@ -57,8 +57,7 @@ def _cut(terms: Terms) -> tuple[Floats, Callable[[Cells, Floats], Span]] | None:
         values, masses = spans_of_atoms(terms.atoms)
         return masses, lambda cells, _: Span(values.low[cells], values.high[cells])
     law = terms.law.base if isinstance(terms.law, Affine) else terms.law
-    # SciPy's quantiles of these two fail far out in the tails.
-    if not isinstance(law, Named) or law.name in ("poisson", "beta"):
+    if not (isinstance(law, Named) and law.family.has_far_quantiles):
         return None
     frozen, widths = law.frozen, -np.diff(_EDGES)
 

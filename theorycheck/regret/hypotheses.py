@@ -17,10 +17,9 @@ from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.formulas.tree import Call, Formula, Negation, Relation, number, substitute
 from theorycheck.laws.base import Law
 from theorycheck.laws.classes import class_of
-from theorycheck.laws.combined import Affine, Mixture, Sum, affine
-from theorycheck.laws.families import Named
-from theorycheck.laws.figures import absolute_moment, subgaussian_variance
-from theorycheck.laws.finite import Finite, Sample
+from theorycheck.laws.combined import affine
+from theorycheck.laws.figures import absolute_moment, subexponential_constants, subgaussian_variance
+from theorycheck.laws.finite import Sample
 from theorycheck.laws.from_scipy import ScipyLaw
 from theorycheck.laws.integrals import absolute_moment_above
 from theorycheck.numerics.decimals import decimal_above
@@ -101,30 +100,6 @@ def _subexponential(arms: tuple[Law, ...], known: Constants) -> Constants:
     # Any larger constants are valid too, and the class needs both to be above 0.
     v, alpha = sympy.sqrt(sympy.Max(*squares)), sympy.Max(*alphas)
     return {"v": as_formula(v or sympy.S.One), "alpha": as_formula(alpha or sympy.S.One / 1000)}
-
-
-def subexponential_constants(law: Law) -> tuple[sympy.Expr, sympy.Expr]:
-    """v^2 and alpha, with log E exp(l*(X - mean)) <= l^2*v^2/2 whenever |l|*alpha < 1."""
-    if (variance := subgaussian_variance(law)) is not None:
-        return variance, sympy.S.Zero
-    match law:
-        case Named(name="laplace", parameters=(_, scale)):  # -log(1 - x) <= 2*x up to x = 1/4
-            return 4 * scale**2, 2 * scale
-        case Named(name="exponential" | "gamma"):  # -log(1 - x) - x <= x^2 up to x = 1/2
-            return 2 * law.variance, 2 / law.parameters[-1]
-        case Named(name="poisson"):  # exp(x) - 1 - x <= x^2 up to x = 1
-            return 2 * law.variance, sympy.S.One
-        case Affine():
-            square, alpha = subexponential_constants(law.base)
-            return law.scale**2 * square, abs(law.scale) * alpha
-        case Sum():
-            squares, alphas = zip(*map(subexponential_constants, law.terms), strict=True)
-            return sympy.Add(*squares), sympy.Max(*alphas)
-        case Mixture():
-            squares, alphas = zip(*map(subexponential_constants, law.parts), strict=True)
-            means = Finite("", zip((part.mean for part in law.parts), law.weights, strict=True))
-            return sympy.Max(*squares) + subgaussian_variance(means), sympy.Max(*alphas)
-    raise UnmetError(f"no subexponential constants are known for `{law.text}`")
 
 
 def _moment(arms: tuple[Law, ...], known: Constants) -> Constants:

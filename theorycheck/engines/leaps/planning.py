@@ -19,7 +19,8 @@ from theorycheck.estimators.sample_variance import SampleVariance
 from theorycheck.estimators.truncated_mean import TruncatedMean
 from theorycheck.formulas.native import uncompiled
 from theorycheck.laws.base import Law
-from theorycheck.laws.sums import GAMMA, NORMAL, POISSON, Branch, Summable, summable
+from theorycheck.laws.summands import GAMMA, NORMAL, POISSON
+from theorycheck.laws.sums import Branch, Summable, summable
 
 TOTAL_VARIATION = 1e-6
 """The most by which all the runs of a simulation together may differ from stepping."""

@@ -14,7 +14,7 @@ from theorycheck.estimators.base import add_exactly, arm_at
 from theorycheck.estimators.heaps import SPACING
 from theorycheck.formulas.native import Pointer, Record, call, floats_at, helper, native
 from theorycheck.laws.small_terms import small_sum, suspect, suspicion
-from theorycheck.laws.sums import NORMAL
+from theorycheck.laws.summands import NORMAL
 from theorycheck.laws.variates import rng_at, uniform
 
 COMMONEST_SUSPECT = 0.005
