@@ -20,7 +20,7 @@ from theorycheck.formulas.tree import (
     Variable,
     map_children,
 )
-from theorycheck.laws.classes import _SIGNATURES, PARAMETER_FREE
+from theorycheck.laws.classes import CLASSES
 from theorycheck.laws.families import FAMILIES
 from theorycheck.laws.reading import PARAMETERS
 from theorycheck.policies import catalogue
@@ -40,23 +40,6 @@ _OTHER_LAWS = {
     "constant": "always `c`",
     "discrete": "two lists of one length; the probabilities add up to 1",
     "mixture": "a draw from one of a list of laws; the weights add up to 1",
-}
-_CLASSES = {
-    "kurtosis(K)": "E(X − mean)⁴ ≤ K·variance², constants included",
-    "bounded(a, b)": "a ≤ X ≤ b",
-    "bounded": "bounded on both sides",
-    "semibounded(b)": "X ≤ b",
-    "support(values)": "X is one of a list of values",
-    "variance(v)": "variance at most v",
-    "moment(p, B)": r"E\|X\|ᵖ ≤ B",
-    "moment": r"E\|X\|ᵖ is finite for some p > 1",
-    "bernoulli": "X is 0 or 1",
-    "normal(sd)": "normal, with this standard deviation",
-    "normal": "normal",
-    "uniform": "uniform on an interval",
-    "subgaussian(sigma)": "E exp(s·(X − mean)) ≤ exp(s²·sigma²/2) for all s",
-    "subgaussian": "subgaussian for some sigma",
-    "subexponential": "E exp(s·X) is finite for all s near 0",
 }
 _ESTIMATORS = {
     "BetaPosterior": "`draw` comes from the posterior; a reward x is a success with probability x",
@@ -201,19 +184,21 @@ def _family(name: str) -> tuple[str, ...]:
     written = str(density).replace("**", "^").replace("Abs", "abs")
     return (
         f"`{_call(name, family.parameters)}`",
-        _codes(family.conditions),
+        _codes(family.conditions + family.limits),
         f"whole, {values}" if family.on_integers else values,
         f"`{written.replace('gamma(', 'Γ(').replace('beta(', 'B(')}`",
     )
 
 
 def _classes() -> Iterator[tuple[str, str, str]]:
-    for name, (parameters, conditions) in _SIGNATURES.items():
-        if parameters:
-            text = _call(name, parameters)
-            yield f"`{text}`", _codes(conditions), _CLASSES[text]
-        if name in PARAMETER_FREE:
-            yield f"`{name}`", "", _CLASSES[name]
+    for name, forms in CLASSES.items():
+        for form in forms:
+            yield f"`{_call(name, form.signature)}`", _codes(form.conditions), _meaning(form)
+
+
+def _meaning(defined: type) -> str:
+    """The first paragraph of its docstring, as a cell."""
+    return " ".join(defined.__doc__.split("\n\n")[0].split()).replace("|", r"\|")
 
 
 def _policy(name: str, estimators: dict[str, bool]) -> Iterator[str]:

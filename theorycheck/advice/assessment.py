@@ -17,7 +17,7 @@ from theorycheck.data.estimates import estimate
 from theorycheck.data.reading import Rewards
 from theorycheck.engines.arms import check_rewards
 from theorycheck.laws.base import Law, to_float
-from theorycheck.laws.classes import LawClass
+from theorycheck.laws.classes import CLASSES, LawClass
 from theorycheck.laws.finite import Sample
 from theorycheck.policies.base import Policy
 from theorycheck.policies.reading import read_policy
@@ -28,8 +28,6 @@ _EMPIRICAL = (
     "whatever the true one is, and the gaps and fitted constants are estimates. The bounds hold "
     "for the true laws only as far as those are right and the rewards independent."
 )
-# The order of the moment that each class needs to be finite.
-_ORDERS = {"moment": 1, "variance": 2}
 
 
 @dataclass(frozen=True)
@@ -103,7 +101,8 @@ def _with_estimates(
 
 def _doubt(class_names: Sequence[str], arms: Sequence[Arm]) -> str:
     """Words for an assumption that the empirical laws meet and the true ones may well not."""
-    order = max(_ORDERS.get(name.partition("(")[0], 4) for name in class_names)
+    forms = (form for name in class_names for form in CLASSES.get(name.partition("(")[0], ()))
+    order = max((form.order for form in forms), default=LawClass.order)
     heavy = [arm.name for arm in arms if arm.tail_index is not None and arm.tail_index <= order]
     return f"doubtful for the true laws (heavy tail: {shorten(', '.join(heavy))})" if heavy else ""
 

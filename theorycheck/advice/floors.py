@@ -13,13 +13,12 @@ from theorycheck.divergence.infimum import regret_floor
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass, read_class
 from theorycheck.laws.finite import Finite, Sample
+from theorycheck.laws.law_class import Constraint, UnmetError
 from theorycheck.laws.quadrature import thinned
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.hypotheses import UnmetError
 
 _SHAPES = ("bernoulli", "normal", "uniform", "bounded(0, 1)")
 _CELLS = 20
-_KEPT_BY_THINNING = ("bounded", "semibounded", "subgaussian", "kurtosis", "variance")
 
 
 def fitted_classes(bandit: Bandit) -> list[LawClass]:
@@ -62,7 +61,7 @@ def assumption(law_class: LawClass, bandit: Bandit) -> Assumption:
 
 
 def sets_a_floor(law_class: LawClass) -> bool:
-    return bool(law_class.parameters) or law_class.text in _SHAPES
+    return law_class.constraint is not Constraint.NOTHING
 
 
 def _thinned(law: Law) -> Law:
@@ -83,7 +82,7 @@ def lower_bound(law_class: LawClass, bandit: Bandit, horizon: int) -> Bound:
     """For a class that holds every arm."""
     bound_id = f"lower/{law_class.text}"
     arms = [bandit.optimal[0], *(arm for arm, _ in bandit.suboptimal)]
-    if law_class.name in _KEPT_BY_THINNING:
+    if law_class.kept_by_thinning:
         arms = [*map(_thinned, arms)]
     try:
         floor = regret_floor(arms, law_class)

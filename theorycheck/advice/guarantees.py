@@ -12,11 +12,11 @@ from theorycheck.claims.kinds.worst_case import WorstCaseClaim
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.laws.base import to_float
+from theorycheck.laws.law_class import UnmetError
 from theorycheck.policies.base import Policy
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.bounds import AppliedBound
-from theorycheck.regret.hypotheses import UnmetError
 
 
 def general_claims(papers: Iterable[Paper]) -> Iterator[tuple[Paper, RegretClaim]]:

@@ -7,8 +7,9 @@ from decimal import ROUND_CEILING, Context, Decimal
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.laws.base import to_float
+from theorycheck.laws.law_class import UnmetError
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.hypotheses import UnmetError, meet
+from theorycheck.regret.hypotheses import meet
 
 _LARGEST_LEVEL = 1e12
 

@@ -3,9 +3,7 @@
 import pkgutil
 from importlib import import_module
 from types import ModuleType
-from typing import TypeVar
-
-_Kind = TypeVar("_Kind")
+from typing import Any
 
 
 def modules_of(package: str) -> dict[str, ModuleType]:
@@ -14,7 +12,7 @@ def modules_of(package: str) -> dict[str, ModuleType]:
     return {name: import_module(f"{package}.{name}") for name in names}
 
 
-def classes_in(module: ModuleType, base: type[_Kind]) -> list[type[_Kind]]:
+def classes_in(module: ModuleType, base: type) -> list[Any]:
     """The subclasses that the module itself defines, in order."""
     own = (x for x in vars(module).values() if getattr(x, "__module__", "") == module.__name__)
     return [x for x in own if isinstance(x, type) and issubclass(x, base)]

@@ -15,6 +15,7 @@ from theorycheck.divergence.atoms import Atoms
 from theorycheck.divergence.cover import Box, Cover, Cut, Leaf, halves
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.family import absolute_power
+from theorycheck.laws.law_class import Constraint
 from theorycheck.numerics.figures import BITS, enclose
 
 Dual = tuple[sympy.Expr, ...] | Cover
@@ -40,14 +41,16 @@ def rounded_up(number: arb) -> float:
 
 def lower_bound(atoms: Atoms, law_class: LawClass, dual: Dual) -> float | None:
     with ctx.workprec(BITS):
-        if isinstance(dual, Cover) != (law_class.name in ("kurtosis", "variance")):
+        if isinstance(dual, Cover) != (
+            law_class.constraint in (Constraint.KURTOSIS, Constraint.VARIANCE)
+        ):
             return None
         if isinstance(dual, Cover):
             bounds = _cover_bounds(atoms, law_class, dual)
-        elif law_class.name == "moment":
+        elif law_class.constraint is Constraint.MOMENT:
             bounds = [_moment_bound(atoms, law_class, *map(enclose, dual))]
         else:
-            bounds = [_bounded_bound(atoms, law_class.parameters[-1], *dual)]
+            bounds = [_bounded_bound(atoms, law_class.largest_mean, *dual)]
         if not all(bound.is_finite() for bound in bounds):
             return None
         return max(0.0, min(map(rounded_down, bounds)))
@@ -67,22 +70,20 @@ def upper_bound(atoms: Atoms, law_class: LawClass, alternative: Alternative) -> 
 
 
 def _belongs(law: Atoms, law_class: LawClass) -> bool:
-    parameters = law_class.parameters
-    match law_class.name:
-        case "support":
-            return all(x in parameters or any(map(x.equals, parameters)) for x in law.values)
-        case "bounded":
-            return all(parameters[0] <= value <= parameters[1] for value in law.values)
-        case "semibounded":
-            return all(value <= parameters[0] for value in law.values)
-        case "moment":
+    parameters, points, (low, high) = law_class.parameters, law_class.points, law_class.ends
+    match law_class.constraint:
+        case Constraint.SUPPORT if points:
+            return all(x in points or any(map(x.equals, points)) for x in law.values)
+        case Constraint.SUPPORT:
+            return all(low <= value <= high for value in law.values)
+        case Constraint.MOMENT:
             power = enclose(parameters[0])
             moment = law.expect(absolute_power(enclose(value), power) for value in law.values)
             return bool(moment <= enclose(parameters[1]))
     mean = law.expect(law.offsets)
     squares = [(offset - mean) * (offset - mean) for offset in law.offsets]
     variance, limit = law.expect(squares), enclose(parameters[0])
-    if law_class.name == "variance":
+    if law_class.constraint is Constraint.VARIANCE:
         return bool(variance <= limit)
     return bool(law.expect(square * square for square in squares) <= limit * variance * variance)
 
@@ -114,7 +115,7 @@ def _moment_bound(atoms: Atoms, law_class: LawClass, linear: arb, curved: arb) -
 
 def _cover_bounds(atoms: Atoms, law_class: LawClass, cover: Cover) -> list[arb]:
     """A bound for each leaf and for each side beyond the root; KL-inf is at least the least."""
-    (limit,), scaled = law_class.parameters, law_class.name == "kurtosis"
+    (limit,), scaled = law_class.parameters, law_class.constraint is Constraint.KURTOSIS
     values, gap, _ = atoms.standardised(None if scaled else limit)
     excess = enclose(limit - 1) if scaled else None
     a_low, a_high, b_low, b_high = cover.root

@@ -16,37 +16,26 @@ mean, variance or range. A call takes time linear in the number of values.
 
     kernel, parameters = fast_kernel(read_class("bounded(0, 1)"))
     kernel(np.array([0.0, 1.0]), np.array([7.0, 3.0]), 0.5, parameters, np.zeros(WARM_SIZE))
-
-Generated code can import a kernel from this module by `kernel.__name__`. A cache of code that
-calls one goes stale when any of the files in `SOURCES` changes.
 """
 
 import math
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 from numba import njit
 
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.divergence.descent import descend, escape, scan, solve_at
-from theorycheck.divergence.dual import (
-    POWER,
-    RESTART_SIZE,
-    TANGENT,
-    Reals,
-    best_slope,
-    compilable,
-)
+from theorycheck.divergence.dual import POWER, RESTART_SIZE, TANGENT, Reals, best_slope, compilable
 from theorycheck.laws.base import to_float
 from theorycheck.laws.classes import LawClass
+from theorycheck.laws.law_class import Constraint
 
 Kernel = Callable[[Reals, Reals, float, Reals, Reals], float]
 
 # A restart, then the last a and b - a*gap, then the number of calls so far.
 _A, _BEYOND, _CALLS = RESTART_SIZE, RESTART_SIZE + 1, RESTART_SIZE + 2
 WARM_SIZE = RESTART_SIZE + 3
-SOURCES = tuple(Path(__file__).with_name(name) for name in ("fast.py", "dual.py", "descent.py"))
 
 _TOLERANCE = 1e-7
 _CALLS_BETWEEN_SCANS = 32
@@ -56,27 +45,20 @@ _kernel = njit(cache=True, nogil=True, error_model="numpy")
 def fast_kernel(law_class: LawClass) -> tuple[Kernel, Reals]:
     """The kernel for a class, and its `parameters`."""
     parameters = np.array([to_float(value) for value in law_class.parameters], dtype=np.float64)
-    match law_class.name, len(parameters):
-        case "bernoulli", _:
-            return klinf_bernoulli, parameters
-        case "uniform", _:
-            return klinf_uniform, parameters
-        case "normal", 0:
-            return klinf_normal, parameters
-        case "normal" | "subgaussian", 1:
-            return klinf_known_sd, parameters
-        case "bounded" | "semibounded" | "support", size if size:
-            return klinf_bounded, parameters[-1:]
-        case "variance", _:
-            return klinf_variance, parameters
-        case "kurtosis", _ if parameters[0] > 1:
-            return klinf_kurtosis, parameters
-        case "moment", 2 if parameters[0] >= 1:
-            return klinf_moment, parameters
-    raise InputError(
-        f"KL-inf over {shorten(law_class)} does not depend on the size of the gap",
-        fix="use a class such as bounded(0, 1), variance(1), moment(2, 4) or kurtosis(9)",
+    constraint = law_class.constraint
+    is_flat = (
+        constraint is Constraint.NOTHING
+        or (constraint is Constraint.KURTOSIS and parameters[0] <= 1)
+        or (constraint is Constraint.MOMENT and parameters[0] < 1)
     )
+    if is_flat or not law_class.kernel:
+        fault = "does not depend on the size of the gap" if is_flat else "has no quick form"
+        raise InputError(
+            f"KL-inf over {shorten(law_class)} {fault}",
+            fix="use a class such as bounded(0, 1), variance(1), moment(2, 4) or kurtosis(9)",
+        )
+    kernel: Kernel = globals()[law_class.kernel]
+    return kernel, parameters[-1:] if constraint is Constraint.SUPPORT else parameters
 
 
 @compilable

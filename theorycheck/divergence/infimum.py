@@ -9,7 +9,7 @@ from flint import arb, ctx
 
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.divergence.certificates import rounded_down, rounded_up
-from theorycheck.divergence.mixing import fair_coin, free, subgaussian
+from theorycheck.divergence.mixing import fair_coin, free, light_tailed
 from theorycheck.divergence.nonparametric import exact_law, law_text, nonparametric
 from theorycheck.divergence.parametric import parametric
 from theorycheck.divergence.result import KlInf, Witness
@@ -17,6 +17,7 @@ from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.from_scipy import ScipyLaw
+from theorycheck.laws.law_class import Constraint
 from theorycheck.numerics.figures import BITS, enclose, exactly, sign
 
 _MOST_EXACT_SAMPLES = 5000
@@ -43,8 +44,8 @@ def kl_inf(law: Law, target: sympy.Expr, law_class: LawClass) -> KlInf:
 
 
 def _of_member(law: Law, target: sympy.Expr, law_class: LawClass) -> KlInf:
-    mean, name, parameters = exactly(law.mean), law_class.name, law_class.parameters
-    gap, room = sign(target - mean), sign(_reach(law_class) - target)
+    mean, constraint, parameters = exactly(law.mean), law_class.constraint, law_class.parameters
+    gap, room = sign(target - mean), sign(law_class.largest_mean - target)
     if gap is None or room is None:
         raise InputError(
             "the target is too close to tell from the mean, or from the class's largest mean",
@@ -55,29 +56,19 @@ def _of_member(law: Law, target: sympy.Expr, law_class: LawClass) -> KlInf:
     if room <= 0:
         method = "no law of the class has a mean above the target"
         return KlInf(math.inf, math.inf, math.inf, True, None, method)
-    if name in ("bernoulli", "normal", "uniform"):
+    if constraint is None:
+        raise InputError(f"no method finds KL-inf over {shorten(law_class)}", "use another class")
+    if constraint is Constraint.FAMILY:
         return parametric(law, target, law_class, mean)
-    if not parameters or (name == "moment" and parameters[0] < 1):
+    if constraint is Constraint.NOTHING or (constraint is Constraint.MOMENT and parameters[0] < 1):
         if mean.is_infinite:
             raise InputError(f"{shorten(law.text)} has no finite mean", "give it a lighter tail")
         return free(law, target, law_class, mean)
-    if name == "subgaussian":
-        return subgaussian(law, target, parameters[0], mean)
-    if name == "kurtosis" and parameters[0] == 1 and isinstance(law, Finite):
+    if constraint is Constraint.GENERATING_FUNCTION:
+        return light_tailed(law, target, law_class, mean)
+    if constraint is Constraint.KURTOSIS and parameters[0] == 1 and isinstance(law, Finite):
         return fair_coin(law, target)
     return nonparametric(law, target, law_class)
-
-
-def _reach(law_class: LawClass) -> sympy.Expr:
-    """The least upper bound of the means in the class."""
-    match law_class.name, law_class.parameters:
-        case "bernoulli", _:
-            return sympy.S.One
-        case "bounded" | "semibounded" | "support", (*_, top):
-            return top
-        case "moment", (power, limit) if power >= 1:
-            return limit ** (1 / power)
-    return sympy.oo
 
 
 @dataclass(frozen=True)

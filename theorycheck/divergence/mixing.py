@@ -13,10 +13,14 @@ from flint import ctx
 from theorycheck.divergence.atoms import exact_text
 from theorycheck.divergence.certificates import rounded_down, rounded_up
 from theorycheck.divergence.nonparametric import finite_witness, law_text, nonparametric
-from theorycheck.divergence.parametric import GAP, SD, normal_kl
 from theorycheck.divergence.result import KlInf, Witness
 from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass, read_class
+from theorycheck.laws.classes.bounded import Bounded
+from theorycheck.laws.classes.normal import normal_kl
+from theorycheck.laws.classes.variance import Variance
+from theorycheck.laws.closed_forms import GAP, SD
+from theorycheck.laws.combined import independent_sum
 from theorycheck.laws.figures import subgaussian_variance
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.numerics.figures import BITS, enclose, exactly
@@ -53,23 +57,26 @@ def fair_coin(law: Finite, target: sympy.Expr) -> KlInf:
     return KlInf(math.log(2), lower, _mixing_cost(half), True, witness, "half the mass must move")
 
 
-def subgaussian(law: Law, target: sympy.Expr, sigma: sympy.Expr, mean: sympy.Expr) -> KlInf:
+def light_tailed(law: Law, target: sympy.Expr, law_class: LawClass, mean: sympy.Expr) -> KlInf:
     """An enclosure. Below: Donsker and Varadhan's formula with a linear function, and the wider
-    class variance(sigma²). Above: the best of a few laws that are subgaussian by construction.
+    class variance(sigma²). Above: the best of a few laws that are shown to be in the class.
     """
-    gap = target - mean
+    (sigma, *alpha), gap = law_class.parameters, target - mean
+    slope = sympy.Min(gap / sigma**2, *(1 / a for a in alpha))
     with ctx.workprec(BITS):
-        lower = rounded_down(enclose(gap**2 / (2 * sigma**2)))
+        lower = rounded_down(enclose(slope * gap - (slope * sigma) ** 2 / 2))
     options = [KlInf(lower, lower, math.inf, True, None, ""), *_shifted_copy(law, gap, sigma)]
+    if alpha:
+        options += _with_a_coin(law, gap, law_class)
     if read_class("normal").membership(law).answer == "yes":
         options.append(_wider_normal(law, gap, sigma))
     elif isinstance(law, Finite | Sample):
-        wider = nonparametric(law, target, LawClass("variance", "variance", (sigma**2,)))
+        wider = nonparametric(law, target, Variance("variance", (sigma**2,)))
         lower = max(lower, wider.lower) if wider.certified else lower
     start = exactly(law.tails.left.end)
     end = start + 2 * sigma  # by Hoeffding's lemma, every law between the two is in the class
     if start.is_finite and target < end and law.tails.right.end <= end:
-        narrower = LawClass("bounded", "bounded", (start, end))
+        narrower = Bounded("bounded", (start, end))
         options.append(nonparametric(law, target, narrower))
     best = min(options, key=lambda option: option.upper)
     method = "the closed form gap**2/(2*sigma**2)"
@@ -104,11 +111,26 @@ def _shifted_copy(law: Law, gap: sympy.Expr, sigma: sympy.Expr) -> list[KlInf]:
         low, high = (logit, high) if cost > allowed * (1 - 1e-6) else (low, logit)
     odds = sympy.Rational(f"{math.exp(high):.8e}")
     share = odds / (1 + odds)
-    coin = Finite("", [(sympy.S.Zero, 1 - share), (gap / share, share)])
-    if not spare >= subgaussian_variance(coin):
-        return []
+    fits = spare >= subgaussian_variance(_coin(gap, share))
+    return [_coin_added(law, gap, share)] if fits else []
+
+
+def _with_a_coin(law: Law, gap: sympy.Expr, law_class: LawClass) -> list[KlInf]:
+    """The same, with the rarest of a few coins at which the class itself says yes."""
+    gap *= 1 + _SHARE
+    for share in (1 / (1 + sympy.Integer(2) ** k) for k in range(8, -24, -2)):
+        if law_class.membership(independent_sum("", law, _coin(gap, share))).answer == "yes":
+            return [_coin_added(law, gap, share)]
+    return []
+
+
+def _coin(mean: sympy.Expr, share: sympy.Expr) -> Finite:
+    return Finite("", [(sympy.S.Zero, 1 - share), (mean / share, share)])
+
+
+def _coin_added(law: Law, gap: sympy.Expr, share: sympy.Expr) -> KlInf:
     witness = Witness(f"{law_text(law)} + ({exact_text(gap / share)})*bernoulli({share})")
-    return [KlInf(_mixing_cost(share), 0.0, _mixing_cost(share), True, witness, "")]
+    return KlInf(_mixing_cost(share), 0.0, _mixing_cost(share), True, witness, "")
 
 
 def _mixing_cost(share: sympy.Expr) -> float:

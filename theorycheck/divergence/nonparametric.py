@@ -15,10 +15,19 @@ from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.from_scipy import ScipyLaw
+from theorycheck.laws.law_class import Constraint
 from theorycheck.laws.quadrature import Rule, quadrature, thinned
 
-_MOST_ATOMS = {"kurtosis": 1000, "variance": 1000, "moment": 2000}
+_MOST_ATOMS: dict[object, int] = {
+    Constraint.KURTOSIS: 1000,
+    Constraint.VARIANCE: 1000,
+    Constraint.MOMENT: 2000,
+}
 _MOST_ATOMS_IF_BOUNDED = 5000
+_SEARCHED: dict[object, str] = {
+    Constraint.KURTOSIS: "means and scales",
+    Constraint.VARIANCE: "means",
+}
 _CELLS = (20, 40, 80, 300)
 # As shares of the value: the errors that end refinement, and what is allowed for the fine rule's.
 _SETTLED, _STRAY_MASS, _ALLOWANCE = 1e-7, 1e-4, 1e-6
@@ -27,7 +36,7 @@ _NOISE = 1e-25
 
 def nonparametric(law: Law, target: sympy.Expr, law_class: LawClass) -> KlInf:
     """For a target above the mean and within reach."""
-    most = _MOST_ATOMS.get(law_class.name, _MOST_ATOMS_IF_BOUNDED)
+    most = _MOST_ATOMS.get(law_class.constraint, _MOST_ATOMS_IF_BOUNDED)
     if isinstance(law, Finite | Sample) and len(law.values) <= most:
         finite = exact_law(law, law_class)
         return _certified(Atoms(finite.values, finite.probabilities, target), law_class)
@@ -38,8 +47,7 @@ def exact_law(law: Finite | Sample, law_class: LawClass) -> Finite:
     """A sample is read as the decimal that it prints as, or as the class's end that it equals."""
     if isinstance(law, Finite):
         return law
-    named = law_class.parameters if law_class.name not in _MOST_ATOMS else ()
-    ends = {to_float(end): end for end in named}
+    ends = {to_float(end): end for end in law_class.points or law_class.ends}
     values = (ends.get(value, sympy.Rational(repr(value))) for value in law.values.tolist())
     shares = (sympy.Rational(count, law.size) for count in law.counts.tolist())
     return Finite(law.text, zip(values, shares, strict=True))
@@ -82,7 +90,7 @@ def _certified(atoms: Atoms, law_class: LawClass) -> KlInf:
 
 
 def _method(law_class: LawClass) -> str:
-    searched = {"kurtosis": "means and scales", "variance": "means"}.get(law_class.name)
+    searched = _SEARCHED.get(law_class.constraint)
     return f"dual points that cover all {searched}" if searched else "a dual point"
 
 
@@ -90,7 +98,7 @@ def _approximate(law: Law, target: sympy.Expr, law_class: LawClass) -> KlInf:
     """Solve on a thinned rule, and refine that where q nearly vanishes until a fine rule agrees."""
     centre = _rational(law.mean) if law.tails.order > 2 else target
     gap = to_float(target - centre)
-    corners = [to_float(-centre)] if law_class.name == "moment" else []
+    corners = [to_float(-centre)] if law_class.constraint is Constraint.MOMENT else []
     rule, breaks = _rule(law, centre, corners), corners
     for cells in _CELLS:
         atoms = _atoms(thinned(rule, cells, breaks), centre, target, law, law_class)
@@ -126,9 +134,9 @@ def _atoms(
     order = np.argsort(rule[0])
     values = [centre + sympy.Rational(value) for value in rule[0][order].tolist()]
     shares = [sympy.Rational(weight) for weight in rule[1][order].tolist()]
-    if law_class.name not in _MOST_ATOMS:  # rounding must not carry a point over an end
-        low = law_class.parameters[0] if law_class.name != "semibounded" else -sympy.oo
-        values = [max(low, min(value, law_class.parameters[-1])) for value in values]
+    if law_class.constraint is Constraint.SUPPORT:  # rounding must not carry a point over an end
+        low, high = law_class.ends
+        values = [max(low, min(value, high)) for value in values]
     total = sympy.Add(*shares)
     atoms = Atoms(tuple(values), tuple(share / total for share in shares), target)
     if not atoms.expect(atoms.offsets) < 0:

@@ -29,10 +29,11 @@ from theorycheck.divergence.dual import (
     maximise,
 )
 from theorycheck.laws.classes import LawClass
+from theorycheck.laws.law_class import Constraint
 from theorycheck.numerics.figures import enclose
 
 _HAIR = precise.mpf("1e-18")
-_COVER_TOLERANCE = {"kurtosis": 2e-5, "variance": 2e-10}
+_COVER_TOLERANCE: dict[object, float] = {Constraint.KURTOSIS: 2e-5, Constraint.VARIANCE: 2e-10}
 _MOST_BOXES = 20_000
 _FEW_ATOMS = 20
 
@@ -69,11 +70,11 @@ class Solution:
 
 def optimise(atoms: Atoms, law_class: LawClass, tolerance: float) -> Solution:
     """`tolerance` is how far the alternative's KL may be above the least, relatively."""
-    if law_class.name in _COVER_TOLERANCE:
+    if law_class.constraint in _COVER_TOLERANCE:
         return _searched(atoms, law_class, tolerance)
-    if law_class.name == "moment":
+    if law_class.constraint is Constraint.MOMENT:
         return _moment(atoms, law_class, tolerance)
-    return _bounded(atoms, law_class.parameters[-1])
+    return _bounded(atoms, law_class.largest_mean)
 
 
 def _bounded(atoms: Atoms, top: sympy.Expr) -> Solution:
@@ -110,7 +111,7 @@ def _moment(atoms: Atoms, law_class: LawClass, tolerance: float) -> Solution:
 
 
 def _searched(atoms: Atoms, law_class: LawClass, tolerance: float) -> Solution:
-    (limit,), scaled = law_class.parameters, law_class.name == "kurtosis"
+    (limit,), scaled = law_class.parameters, law_class.constraint is Constraint.KURTOSIS
     standard, gap_ball, unit_ball = atoms.standardised(None if scaled else limit)
     values, weights = precise_array(standard), precise_array(atoms.masses)
     gap, unit, excess = precise_array([gap_ball, unit_ball, enclose(limit - 1)])
@@ -121,7 +122,7 @@ def _searched(atoms: Atoms, law_class: LawClass, tolerance: float) -> Solution:
             fix="keep the gap between 1e-20 and 1e30 sd, and K - 1 between 1e-20 and 1e20",
         )
     search = BranchAndBound(_rough(cone), values.astype(float), weights.astype(float), float(gap))
-    best = search.globally(_COVER_TOLERANCE[law_class.name], _MOST_BOXES)
+    best = search.globally(_COVER_TOLERANCE[law_class.constraint], _MOST_BOXES)
     a, b = precise.mpf(best.a), precise.mpf(best.b)
     if scaled:  # the escape to infinity is a limit, and the witness has to stop short of it
         a = b / gap if len(values) == 1 else max(a, tolerance * min(1, b / gap))

@@ -140,7 +140,7 @@ class EmpiricalDivergence(Estimator):
 
     @property
     def locations(self) -> tuple[str, ...] | None:
-        return () if self.law_class.name in ("normal", "uniform", "kurtosis", "variance") else None
+        return () if self.law_class.ignores_shifts else None
 
     @property
     def settings(self) -> tuple[Formula, ...]:

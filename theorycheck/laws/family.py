@@ -38,7 +38,7 @@ class Family:
     subgaussian law must give them, with alpha 0."""
     shifted: Callable[..., tuple[sympy.Expr, ...]] | None = None
     """The parameters of X + amount, if the first of them is a location."""
-    coincides: Mapping[tuple[int, ...], str] = field(default_factory=dict)
+    coincides: Mapping[tuple[Any, ...], str] = field(default_factory=dict)
     """The parameters at which it is of another family too."""
 
     # In ball arithmetic.

@@ -1,7 +1,7 @@
 """Laws with finitely many values."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -39,6 +39,12 @@ class Finite(Law):
 
     def finite_moment(self, order: int, centre: sympy.Expr) -> sympy.Expr:
         return sympy.Add(*(mass * (value - centre) ** order for value, mass in self.atoms))
+
+
+def finite_law(values: Sequence[object], masses: Sequence[object]) -> Finite:
+    """From exact numbers of any kind."""
+    exact = ([sympy.sympify(x, strict=True) for x in column] for column in (values, masses))
+    return Finite("", zip(*exact, strict=True))
 
 
 class Sample(Law):

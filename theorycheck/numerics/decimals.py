@@ -32,6 +32,10 @@ def _rounded_down(point: arb) -> Fraction:
     return exact // unit * unit
 
 
+def short_decimal(value: float, digits: int = 4) -> Fraction:
+    return Fraction(f"{value:.{digits}g}")
+
+
 def shown(value: Real, digits: int = 4) -> str:
     """Rounded, however large or small."""
     middle = arb(value).mid()

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 
 import sympy
@@ -12,12 +11,12 @@ from theorycheck.core.errors import InputError
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.symbolic import from_sympy
 from theorycheck.formulas.tree import Formula, number, substitute, variables
-from theorycheck.laws.base import Law, to_float
+from theorycheck.laws.base import Law
 from theorycheck.laws.classes import LawClass
-from theorycheck.laws.figures import subgaussian_variance
-from theorycheck.laws.finite import Finite
+from theorycheck.laws.finite import Finite, finite_law
+from theorycheck.laws.law_class import Constraint, any_scale
 from theorycheck.laws.reading import law_of, read_law
-from theorycheck.numerics.decimals import decimal_tree
+from theorycheck.numerics.decimals import decimal_tree, short_decimal
 
 Point = Sequence[float]
 Ranges = Mapping[str, tuple[Fraction, Fraction]]
@@ -59,12 +58,13 @@ def ranged_family(law: Formula, ranges: Ranges, law_class: LawClass | None) -> L
 
 def class_families(law_class: LawClass) -> list[LawSpace]:
     """Laws of two and of three values, at which moment problems mostly have their extremes."""
-    if law_class.name in ("normal", "uniform"):
+    if law_class.constraint is Constraint.FAMILY and not law_class.points:
         return [LawSpace(1, lambda point: Member(_parametric(law_class, point[0]), {}))]
 
     def family(dimensions: int, shape: Callable[[Point], _Shape]) -> LawSpace:
         def member(point: Point) -> Member | None:
-            law = _fitted(shape(point), point[-1], law_class)
+            values, masses = zip(*sorted(shape(point)), strict=True)
+            law = _finite(law_class.fitted(values, masses, point[-1]), masses)
             return Member(law, {}) if law_class.membership(law).answer == "yes" else None
 
         return LawSpace(dimensions, member)
@@ -77,16 +77,12 @@ def _within(low: Fraction, high: Fraction, u: float) -> Fraction:
         return low if u <= 0 else high
     value = low * (high / low) ** u if low > 0 else low + u * (high - low)
     digits = 4 + max(0, math.ceil(math.log10(max(-low, high) / (high - low)))) if low < high else 4
-    return min(high, max(low, _rounded(float(value), digits)))
-
-
-def _rounded(value: float, digits: int = 4) -> Fraction:
-    return Fraction(Decimal(f"{value:.{digits}g}"))
+    return min(high, max(low, short_decimal(float(value), digits)))
 
 
 def _rare(u: float) -> Fraction:
     """From 1/2 at 0 down to `_RAREST` at 1, with most room for the commoner chances."""
-    return _rounded(_RAREST ** (u * u) / 2)
+    return short_decimal(_RAREST ** (u * u) / 2)
 
 
 def _two_values(point: Point) -> _Shape:
@@ -99,46 +95,13 @@ def _three_values(point: Point) -> _Shape:
     """One more value on the other side. The middle of the cube's last two axes is symmetric."""
     _, (outlier, p) = _two_values(point)
     p /= 2
-    other = min(_rounded(float(p) * 1e4 ** (2 * point[1] - 1)), Fraction(1, 2))
-    distance = _rounded(100 ** (2 * point[2] - 1))
+    other = min(short_decimal(float(p) * 1e4 ** (2 * point[1] - 1)), Fraction(1, 2))
+    distance = short_decimal(100 ** (2 * point[2] - 1))
     return [(-outlier * distance, other), (Fraction(0), 1 - p - other), (outlier, p)]
 
 
-def _fitted(shape: _Shape, u: float, law_class: LawClass) -> Finite:
-    """The shape, moved and stretched to meet the class's limit, or a share of it set by u."""
-    limits = [to_float(parameter) for parameter in law_class.parameters]
-    share = min(1.0, 2 * u) ** 2 or 1.0  # half of the axis is at the limit itself
-    values = sorted(value for value, _ in shape)
-    masses = [mass for _, mass in sorted(shape)]
-    match law_class.name, limits:
-        case ("bernoulli", _) | ("support", _):
-            points = law_class.parameters or (sympy.S.Zero, sympy.S.One)
-            middle = points[min(len(points) - 1, int(u * len(points)))]
-            return _finite([points[0], *[middle] * (len(shape) - 2), points[-1]], masses)
-        case "bounded", [_, _]:
-            low, high = law_class.parameters
-            stretch = (high - low) * sympy.Rational(_rounded(share) / (values[-1] - values[0]))
-            return _finite([low + stretch * sympy.Rational(x - values[0]) for x in values], masses)
-        case "variance", [limit]:
-            scale = math.sqrt(share * limit / to_float(_finite(values, masses).variance))
-        case "moment", [order, limit]:
-            moment = sum(float(mass) * float(abs(x)) ** order for x, mass in shape)
-            scale = (share * limit / moment) ** (1 / order)
-        case "subgaussian", [sigma]:
-            proxy = subgaussian_variance(_finite(values, masses))
-            scale = sigma * math.sqrt(share / to_float(proxy))
-        case _:
-            scale = 1000 ** (2 * u - 1)
-    exact = _rounded(scale)
-    if law_class.parameters and exact > scale:
-        exact = _rounded(scale * (1 - 5e-4))
-    top = law_class.parameters[0] - exact * values[-1] if law_class.name == "semibounded" else 0
-    return _finite([top + exact * x for x in values], masses)
-
-
 def _finite(values: Sequence[object], masses: Sequence[Fraction]) -> Finite:
-    exact = ([sympy.sympify(x, strict=True) for x in column] for column in (values, masses))
-    law = Finite("", zip(*exact, strict=True))
+    law = finite_law(values, masses)
     columns = (", ".join(map(_written, column)) for column in (law.values, law.probabilities))
     law.text = "discrete([{}], [{}])".format(*columns)
     return law
@@ -151,5 +114,5 @@ def _written(value: sympy.Expr) -> str:
 
 
 def _parametric(law_class: LawClass, u: float) -> Law:
-    scale = law_class.parameters[0] if law_class.parameters else _rounded(1000 ** (2 * u - 1))
+    scale = law_class.parameters[0] if law_class.parameters else any_scale(u)
     return read_law(f"{law_class.name}(0, {_written(sympy.sympify(scale, strict=True))})")

@@ -20,12 +20,13 @@ from theorycheck.formulas.tree import (
     variables,
 )
 from theorycheck.laws.base import Law
+from theorycheck.laws.law_class import UnmetError
 from theorycheck.numerics.decimals import decimal_above
 from theorycheck.numerics.figures import as_formula
 from theorycheck.policies.base import Policy
 from theorycheck.regret.asymptotics import first_round_from_which, holds_in_late_rounds
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.hypotheses import Assumption, UnmetError, meet
+from theorycheck.regret.hypotheses import Assumption, meet
 
 _FIGURES = ("gap", "variance", "kurtosis")
 _PRECISIONS, _ENOUGH_BITS = (128, 1024, 16_384), 60

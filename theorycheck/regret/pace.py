@@ -26,7 +26,7 @@ from theorycheck.formulas.tree import Formula, Relation, number, substitute, var
 from theorycheck.laws.base import Law
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.families import Named
-from theorycheck.laws.finite import Finite, Sample
+from theorycheck.laws.finite import Sample
 from theorycheck.laws.from_scipy import ScipyLaw
 from theorycheck.numerics.decimals import decimal_below
 from theorycheck.numerics.figures import as_formula
@@ -271,8 +271,4 @@ def _as_seen(arm: Law, law_class: LawClass) -> Law:
     """A policy for a class with one law to each mean takes any other arm for that law."""
     if law_class.membership(arm).answer == "yes":
         return arm
-    if law_class.name == "bernoulli" and 0 <= arm.mean <= 1:
-        return Finite(arm.text, [(sympy.S.Zero, 1 - arm.mean), (sympy.S.One, arm.mean)])
-    if law_class.name == "normal" and law_class.parameters:
-        return Named(arm.text, "normal", (arm.mean, *law_class.parameters))
-    return arm
+    return law_class.with_mean(arm.text, arm.mean) or arm

@@ -28,6 +28,7 @@ from theorycheck.formulas.tree import (
     variables,
 )
 from theorycheck.laws.classes import class_of, read_class
+from theorycheck.laws.law_class import UnmetError
 from theorycheck.laws.reading import read_law
 from theorycheck.numerics.reals import working_precision
 from theorycheck.policies.base import Policy
@@ -35,7 +36,7 @@ from theorycheck.probability.law_spaces import ranged_family
 from theorycheck.probability.settings import Entry, read_ranges, read_settings
 from theorycheck.probability.tail_bounds import DRAW, in_figures, read_estimator, read_side
 from theorycheck.regret.bandit import Bandit
-from theorycheck.regret.hypotheses import UnmetError, meet
+from theorycheck.regret.hypotheses import meet
 
 _IN_BOUNDS = ("n", "t", "k", "gap", "variance", "kurtosis")
 _OF_A_LAW = ("mean", "variance", "sd", "kurtosis")

@@ -20,7 +20,6 @@ from theorycheck.probability.law_spaces import (
 _GAP_DECADES = (-2.5, 1.0)
 """The gaps tried in a class that allows shifts, as powers of 10 times the best arm's spread."""
 _CONSTANT_SHARE = 0.25
-_FIXED_IN_PLACE = ("bounded", "support")
 
 _Placed = tuple[LawSpace, list[int]]
 """A family of laws, and the axes of the cube that it reads."""
@@ -106,7 +105,7 @@ def class_space(law_class: LawClass, arms: int) -> Space:
             return law
         if shape < _CONSTANT_SHARE:
             law = member(f"constant({mean:.4g})") or law
-        if law_class.name in _FIXED_IN_PLACE and law_class.parameters:
+        if law_class.parameters and all(end.is_finite for end in law_class.ends):
             return law
         low, high = _GAP_DECADES
         gap = (to_float(best.variance) ** 0.5 or 1) * 10 ** (low + place * (high - low))

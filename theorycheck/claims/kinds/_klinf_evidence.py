@@ -14,6 +14,7 @@ from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.symbolic import to_sympy
 from theorycheck.formulas.tree import Formula, Relation, Variable, variables
 from theorycheck.laws.base import to_float
+from theorycheck.laws.law_class import Constraint
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def trusts_of(cases: Sequence[KlInfCase]) -> list[str]:
     trusts = ["Arb", "SymPy"]
     if not all(case.is_certain for case in cases):
         trusts.append("quadrature")
-    if any(case.law_class.name == "subgaussian" for case in cases):
+    if any(case.law_class.constraint is Constraint.GENERATING_FUNCTION for case in cases):
         trusts += ["the Donsker-Varadhan formula", "the lemmas of Hoeffding, and Kearns and Saul"]
     return trusts
 

@@ -10,13 +10,13 @@ from theorycheck.claims.faults import FaultError
 from theorycheck.claims.kinds._algebra import AlgebraicClaim, outcome_of
 from theorycheck.claims.statements import Statement, resolved
 from theorycheck.core.errors import shorten
-from theorycheck.divergence.parametric import GAP, MEAN, SD, closed_form
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.scopes import names_of
 from theorycheck.formulas.symbolic import from_sympy, to_sympy
 from theorycheck.formulas.tree import Formula
 from theorycheck.laws.classes import LawClass, read_class
+from theorycheck.laws.closed_forms import GAP, MEAN, SD
 from theorycheck.prover.deciding import decide
 
 PARAMETERS = ("mean", "sd", "gap")
@@ -42,7 +42,7 @@ class ClosedFormClaim(AlgebraicClaim):
     relation: str
 
     def check(self, context: Context) -> Outcome:
-        statement, form = self.statement(), closed_form(self._class)
+        statement, form = self.statement(), self._class.closed_form()
         value = text_of(self._figures()["klinf"])
         decision = decide(
             statement.links, statement.given, integers=statement.integers, timeout=self.timeout
@@ -81,7 +81,7 @@ class ClosedFormClaim(AlgebraicClaim):
         named = {figure: to_sympy(own[figure.name]) for figure in (MEAN, SD, GAP)}
         texts = {"target": "mean + gap", "variance": "sd^2", **_SHAPES[law_class.name]}
         return {
-            "klinf": from_sympy(closed_form(law_class).value.subs(named, simultaneous=True)),
+            "klinf": from_sympy(law_class.closed_form().value.subs(named, simultaneous=True)),
             **({} if own["sd"] == formula("sd") else {"sd": own["sd"]}),
             **{name: formula(text, **own) for name, text in texts.items()},
         }
