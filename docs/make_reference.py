@@ -1,4 +1,4 @@
-"""Writes reference.md from the code's own tables. Only the meanings of names are stated here."""
+"""Writes reference.md from the code's own tables."""
 
 import inspect
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +8,9 @@ from pathlib import Path
 
 import sympy
 
+from theorycheck.core.modules import classes_in, modules_of
+from theorycheck.estimators.base import Estimator
+from theorycheck.estimators.reading import parameters_of
 from theorycheck.formulas import limits
 from theorycheck.formulas.functions import FUNCTIONS, SIGNATURES
 from theorycheck.formulas.parser import parse_term
@@ -40,24 +43,6 @@ _OTHER_LAWS = {
     "constant": "always `c`",
     "discrete": "two lists of one length; the probabilities add up to 1",
     "mixture": "a draw from one of a list of laws; the weights add up to 1",
-}
-_ESTIMATORS = {
-    "BetaPosterior": "`draw` comes from the posterior; a reward x is a success with probability x",
-    "CatoniMean": "`mean` is the m at which Catoni's influences of `scale`·(X − m) cancel",
-    "EmpiricalDivergence": "`divergence` is KL-inf of the arm's empirical law at the best sample "
-    "mean; past `enough` its exact value does not matter",
-    "Extremes": "`least` and `greatest` are those of the rewards",
-    "KLBound": "`upper` is the largest q with `kl(mean, q) <= budget`",
-    "MeanAndBest": "`mean` is the sample mean, and `best` the largest of any arm",
-    "MedianOfMeans": "`mean` is the median of the blocks' means",
-    "MedianOfSquares": "`mean` and `square` are the medians of means of X and of X²",
-    "SampleMean": "`mean` is the sample mean",
-    "SampleVariance": "`mean` is the sample mean, and `var` the variance about it, divided by `u`",
-    "ScaleFreeCatoni": "`var` bounds the variance except with probability exp(−`rarity`), and "
-    "`mean` is Catoni's estimate for that variance",
-    "SelfBoundedReach": "`mean` is the median of means, and `mean + reach` the largest θ with "
-    "(θ − mean)² ≤ `c` times the median of means of (X − θ)²",
-    "TruncatedMean": "`mean` counts the i-th reward as 0 if its size is above `level`·i^`growth`",
 }
 # Arguments that choose among several indices, where the others are numbers or formulas.
 _CHOICES = {
@@ -118,9 +103,14 @@ formula of `index` may use `mean`, `var`, `u`, `t`, `n` and `k`. Below, `L` stan
 
 ## Estimators
 
-An index reads the statistics of its estimator. A median of means takes `blocks` consecutive blocks
+An index reads the statistics of its estimator. One with a name can be asked for in a
+[tail claim](concentration.md), and in a policy such as
+`index(mean + 4*sqrt(log(t)/u), median_of_means(ceil(8*log(t))))`.
+
+A median of means takes `blocks` consecutive blocks
 of ⌊u/blocks⌋ rewards and leaves the rest unused; with fewer rewards than blocks, each is a block.
-The median of an even count is the mean of the middle two. Catoni's estimator is approximate: it
+The median of an even count is the mean of the middle two. In a policy, Catoni's estimator
+takes the narrowest influence, z − z³/6 up to |z| = √2, and is approximate: it
 leaves out the latest rewards, fewer than 1 in 64, and rounds its setting down by less than 1 part
 in 64. [simulation.md](simulation.md#engines) says what else a leap needs.
 
@@ -129,8 +119,7 @@ in 64. [simulation.md](simulation.md#engines) says what else a leap needs.
 
 
 def reference() -> str:
-    estimators: dict[str, bool] = {}
-    policies = "\n\n".join(part for name in NAMES for part in _policy(name, estimators))
+    policies = "\n\n".join(part for name in NAMES for part in _policy(name))
     return _TEMPLATE.format(
         formulas=_table(["Part", "Written"], _formula_parts()),
         functions=_table(
@@ -149,13 +138,7 @@ def reference() -> str:
         classes=_table(["Class", "Needs", "Its laws"], _classes()),
         confidence=text_of(LOG_CONFIDENCE),
         policies=policies,
-        estimators=_table(
-            ["Estimator", "Statistics", "Can leap"],
-            [
-                (f"`{name}`", _ESTIMATORS[name], "yes" if leaps else "no")
-                for name, leaps in sorted(estimators.items())
-            ],
-        ),
+        estimators=_table(["Estimator", "By name", "Statistics", "In a policy"], _estimators()),
     )
 
 
@@ -201,19 +184,34 @@ def _meaning(defined: type) -> str:
     return " ".join(defined.__doc__.split("\n\n")[0].split()).replace("|", r"\|")
 
 
-def _policy(name: str, estimators: dict[str, bool]) -> Iterator[str]:
-    """Its heading, docstring and rules. `estimators` collects those met, and whether they leap."""
+def _estimators() -> Iterator[tuple[str, ...]]:
+    for file in modules_of("theorycheck.estimators").values():
+        for kind in classes_in(file, Estimator):
+            if kind is not Estimator and not kind.__name__.startswith("_"):
+                call = (
+                    f"`{_call(kind.name, parameters_of(kind))}`" if vars(kind).get("name") else ""
+                )
+                use = "steps" if kind.cannot_leap else "leaps"
+                yield (
+                    f"`{kind.__name__}`",
+                    call,
+                    _meaning(kind),
+                    use if hasattr(kind, "absorb") else "no",
+                )
+
+
+def _policy(name: str) -> Iterator[str]:
+    """Its heading, docstring and rules."""
     define = getattr(import_module(f"{catalogue.__name__}.{name}"), name)
     parameters = [word.rstrip("_") for word in inspect.signature(define).parameters]
     yield f"### `{_call(name, parameters)}`"
     yield inspect.cleandoc(define.__doc__).replace("*", r"\*")
     # A policy checks its numbers, so each is given as a 1 of its own and found again by identity.
-    ones = [Number(Fraction(1)) for _ in parameters]
-    names = {id(one): parameter for one, parameter in zip(ones, parameters, strict=True)}
+    ones = [Number(Fraction(1)) for _ in parameters_of(define)]
+    names = {id(one): parameter for one, parameter in zip(ones, parameters, strict=False)}
     for choice in _CHOICES.get(name, [""]):
         policy = define(parse_term(choice), *ones[1:]) if choice else define(*ones)
         if isinstance(policy, IndexPolicy):
-            estimators[type(policy.estimator).__name__] = not policy.estimator.cannot_leap
             if choice:
                 yield f"With `{choice}`:"
             yield "\n".join(f"- {line}" for line in _rule(policy, names))

@@ -11,13 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import integrate, optimize, stats
 
+from theorycheck.estimators.catoni import CatoniMean
+from theorycheck.estimators.median_of_means import MedianOfMeans
+from theorycheck.estimators.optimistic_mean import OptimisticMean
+from theorycheck.estimators.sample_mean import SampleMean
+from theorycheck.estimators.truncated_mean import TruncatedMean
 from theorycheck.formulas.reading import formula
 from theorycheck.laws.reading import read_law
 from theorycheck.numerics.reals import is_defined, value_of, working_precision
-from theorycheck.probability import events as estimators
 from theorycheck.probability.chances import at_least
 from theorycheck.probability.events import Event, InexactError
-from theorycheck.probability.optimistic import optimistic_mean
 from theorycheck.probability.populations import Population
 
 
@@ -72,7 +75,7 @@ small_cases = given(
 def test_median_of_means_matches_enumeration(weights, n, x, side, strict, choice):
     blocks = min(choice, n)
     truth = enumerated(weights, n, lambda s: median_of_means(s, blocks), x, side, strict)
-    tail = estimators.median_of_means(event(as_law(weights), n, x, side, strict), fmpq(blocks))
+    tail = MedianOfMeans.tail(event(as_law(weights), n, x, side, strict), fmpq(blocks))
     assert_is(tail, truth)
 
 
@@ -81,7 +84,7 @@ def test_truncated_mean_matches_enumeration(weights, n, x, side, strict, choice)
     def truncated(sample):
         return Fraction(sum(value for value in sample if abs(value) <= choice), n)
 
-    tail = estimators.truncated_mean(event(as_law(weights), n, x, side, strict), fmpq(choice))
+    tail = TruncatedMean.tail(event(as_law(weights), n, x, side, strict), fmpq(choice))
     assert_is(tail, enumerated(weights, n, truncated, x, side, strict))
 
 
@@ -95,7 +98,7 @@ def test_catoni_matches_its_root_on_every_sample(x, side):
         return optimize.brentq(influence, -9, 9)
 
     weights = {-1: 3, 0: 2, 6: 1}
-    tail = estimators.catoni(event(as_law(weights), 4, x, side), exact(0.7))
+    tail = CatoniMean.tail(event(as_law(weights), 4, x, side), exact(0.7))
     assert_is(tail, enumerated(weights, 4, root, x, side, False))
 
 
@@ -112,21 +115,21 @@ def test_optimistic_mean_matches_its_supremum_on_every_sample(x, side):
         return low
 
     weights = {1: 2, 3: 1}
-    tail = optimistic_mean(event(as_law(weights), 6, x, side), fmpq(3), exact(0.3), exact(0.5))
+    tail = OptimisticMean.tail(event(as_law(weights), 6, x, side), fmpq(3), exact(0.3), exact(0.5))
     assert_is(tail, enumerated(weights, 6, supremum, x, side, False), slack=1e-40)
 
 
 def test_a_threshold_that_balls_cannot_tell_from_an_atom_leaves_both_answers_open():
     terms = Population(read_law("bernoulli(0.25)")).terms
     nearly_one = value_of(formula("log(exp(1/3))*3"), {})
-    tail = estimators.mean(Event(terms, 1 + 1, 1, nearly_one, False, None, 10))
+    tail = SampleMean.tail(Event(terms, 1 + 1, 1, nearly_one, False, None, 10))
     assert (float(tail.low), float(tail.high)) == pytest.approx((0, 1 / 16))
 
 
 def test_three_values_off_any_lattice_match_a_double_sum():
     counts = [(i, j) for i in range(61) for j in range(61 - i) if i * math.pi - j >= 60 * 0.9]
     truth = sum(stats.multinomial.pmf([i, j, 60 - i - j], 60, [0.1, 0.2, 0.7]) for i, j in counts)
-    assert_is(estimators.mean(event("discrete([pi, -1, 0], [0.1, 0.2, 0.7])", 60, 0.9)), truth)
+    assert_is(SampleMean.tail(event("discrete([pi, -1, 0], [0.1, 0.2, 0.7])", 60, 0.9)), truth)
 
 
 @pytest.mark.parametrize(
@@ -155,15 +158,15 @@ def test_binomial_tails_match_scipy(successes, trials, p):
 )
 def test_continuous_means_match_scipy(law, n, total, thresholds):
     for x in thresholds:
-        assert_is(estimators.mean(event(law, n, x)), total.sf(n * x), rel=1e-6)
-        assert_is(estimators.mean(event(law, n, x, side=-1)), total.cdf(n * x), rel=1e-6)
+        assert_is(SampleMean.tail(event(law, n, x)), total.sf(n * x), rel=1e-6)
+        assert_is(SampleMean.tail(event(law, n, x, side=-1)), total.cdf(n * x), rel=1e-6)
 
 
 @pytest.mark.parametrize("x", [-2, 0, 0.5, 6])
 def test_laplace_means_match_a_convolution(x):
     gamma = stats.gamma(7)
     truth, _ = integrate.quad(lambda h: gamma.pdf(h) * gamma.sf(h + 7 * x), 0, 80, epsabs=0)
-    assert_is(estimators.mean(event("laplace(0, 1)", 7, x)), truth, rel=1e-6)
+    assert_is(SampleMean.tail(event("laplace(0, 1)", 7, x)), truth, rel=1e-6)
 
 
 @pytest.mark.parametrize(("n", "x"), [(5, 0), (5, 2), (5, 7), (400, 2.2), (400, 1.5)])
@@ -171,12 +174,12 @@ def test_poisson_means_count_ties(n, x):
     total, k = stats.poisson(2 * n), round(n * x)
     truths = [total.sf(k - 1), total.sf(k), total.cdf(k), total.cdf(k - 1)]
     for (side, strict), truth in zip(product([1, -1], [False, True]), truths, strict=True):
-        assert_is(estimators.mean(event("poisson(2)", n, x, side, strict)), truth)
+        assert_is(SampleMean.tail(event("poisson(2)", n, x, side, strict)), truth)
 
 
 def test_a_sum_with_no_closed_form_is_not_called_exact():
     with pytest.raises(InexactError):
-        estimators.mean(event("pareto(3, 1)", 2, 5))
+        SampleMean.tail(event("pareto(3, 1)", 2, 5))
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,13 @@ import pytest
 from flint import fmpq
 from scipy import integrate, stats
 
+from theorycheck.estimators.median_of_means import MedianOfMeans
+from theorycheck.estimators.optimistic_mean import OptimisticMean
+from theorycheck.estimators.sample_mean import SampleMean
 from theorycheck.laws.reading import read_law
 from theorycheck.numerics.reals import UnsettledError
-from theorycheck.probability import events as estimators
 from theorycheck.probability.events import Event
 from theorycheck.probability.monte_carlo import MonteCarlo
-from theorycheck.probability.optimistic import optimistic_mean, optimistic_means
 from theorycheck.probability.populations import Population
 
 
@@ -35,7 +36,7 @@ def both_ways(estimator, law, n, x, *arguments):
     [("normal(0, 1)", 25, 2), ("laplace(0, 1)", 10, 9), ("-exponential(1)", 8, 0)],
 )
 def test_importance_sampling_reaches_tails_that_plain_runs_never_meet(law, n, x):
-    truth, tail = both_ways(estimators.mean, law, n, x - fmpq(1, 100))
+    truth, tail = both_ways(SampleMean.tail, law, n, x - fmpq(1, 100))
     assert truth < 1e-12
     assert tail.method == "importance sampling"
     assert truth / 3 < tail.low < truth
@@ -51,7 +52,7 @@ def test_importance_sampling_finds_the_single_large_draw_of_a_heavy_tail():
 
 
 def test_a_median_of_means_is_simulated_through_one_block():
-    truth, tail = both_ways(estimators.median_of_means, "normal(0, 1)", 404, fmpq(1, 2), fmpq(101))
+    truth, tail = both_ways(MedianOfMeans.tail, "normal(0, 1)", 404, fmpq(1, 2), fmpq(101))
     assert tail.method == "block simulation"
     assert truth / 1000 < tail.low < truth < tail.high < 1e-12
 
@@ -77,6 +78,8 @@ def test_a_law_that_floats_cannot_resolve_is_left_out():
 def test_simulated_optimistic_means_match_the_exact_tail():
     two_values = terms("bernoulli(0.3)")
     event = Event(two_values, 50, -1, fmpq(47, 100), False, None, 100)
-    truth = optimistic_mean(event, fmpq(5), fmpq(1, 10), fmpq(1, 2)).low
-    tail = sampler().frequency(two_values, 50, lambda r: -optimistic_means(r, 5, 0.2), -0.47, False)
+    truth = OptimisticMean.tail(event, fmpq(5), fmpq(1, 10), fmpq(1, 2)).low
+    tail = sampler().frequency(
+        two_values, 50, lambda r: -OptimisticMean.on_samples(r, 5, 1, 5), -0.47, False
+    )
     assert truth - 0.1 < tail.low < truth < tail.high < truth + 0.1

@@ -1,1 +1,1 @@
-"""What policies keep of an arm's rewards, as compiled code."""
+"""A file for each estimator: its definition, its running form for the engines, and its tails."""

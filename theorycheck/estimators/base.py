@@ -7,8 +7,12 @@ import numpy as np
 
 from theorycheck.formulas.floats import Floats
 from theorycheck.formulas.native import Native, Record, helper, record_viewer, struct
-from theorycheck.formulas.tree import Formula
+from theorycheck.formulas.reading import formula
+from theorycheck.formulas.tree import Formula, Relation
 from theorycheck.laws.base import Law
+from theorycheck.numerics.reals import Real, UnsettledError
+from theorycheck.probability.chances import Chance
+from theorycheck.probability.events import Event
 
 ARM = struct(
     # Ranges, each a low and a high end. Compiled formulas read and write them by position.
@@ -41,6 +45,9 @@ SettingRanges = Callable[[float, float], Floats]
 class Estimator:
     """Up to two statistics of an arm's rewards, which may depend on up to two `settings`.
 
+    A subclass is a frozen dataclass, and the first paragraph of its docstring is its meaning in
+    the reference. A tail claim needs `on_samples` or `tail`, and a policy `absorb` and `enclose`.
+
     `absorb(arm, rewards, count)` takes in rewards in order and returns how many. It sets
     `arm.escaped` and stops after the first that takes a statistic out of its last enclosure.
 
@@ -49,8 +56,14 @@ class Estimator:
     the enclosure lapses. It may answer NaN, except on single points, where it must be exact.
     """
 
-    statistics: ClassVar[tuple[str, ...]]
+    name: ClassVar[str] = ""
+    """By which a tail claim or `index` asks for it. Its arguments are the class's fields."""
+    statistics: ClassVar[tuple[str, ...]] = ("mean",)
     """The names by which an index reads them."""
+    variables: ClassVar[tuple[str, ...]] = ("u", "t", "n", "k")
+    """What the settings of its running form may use."""
+    equal_rewards: ClassVar[tuple[str, ...] | None] = None
+    """Each statistic of u rewards that all equal x, in x, u and t; None if no formula is."""
     record: ClassVar[np.dtype[Any]] = ARM
     absorb: ClassVar[Native]
     enclose: ClassVar[Native]
@@ -69,8 +82,7 @@ class Estimator:
 
     @property
     def settings(self) -> tuple[Formula, ...]:
-        """Formulas in u, t, n and k."""
-        return ()
+        return tuple(value for value in vars(self).values() if isinstance(value, Formula))
 
     @property
     def locations(self) -> tuple[str, ...] | None:
@@ -81,8 +93,40 @@ class Estimator:
 
     @property
     def on_equal_rewards(self) -> Mapping[str, Formula] | None:
-        """Each statistic of u rewards that all equal x, in x, u and t; None if no formula is."""
-        return None
+        texts = self.equal_rewards
+        return (
+            None if texts is None else dict(zip(self.statistics, map(formula, texts), strict=False))
+        )
+
+    @property
+    def infinite_when(self) -> list[Relation]:
+        """Conditions on the settings that together make the estimate infinite; or none."""
+        return []
+
+    @classmethod
+    def on_samples(cls, rows: Floats, /, *settings: Any, **named: Any) -> Floats:
+        """The definition: the estimate from each row of rewards."""
+        raise UnsettledError("the estimator has no definition on a sample")
+
+    @classmethod
+    def steepness(cls, /, *settings: Any, **named: Any) -> float:
+        """It moves by at most this many times the most that a reward does. Simulated tails allow
+        for rounding by this, so an estimator that jumps needs a `tail` of its own.
+        """
+        return 1
+
+    @classmethod
+    def tail(cls, event: Event, /, *settings: Any, **named: Any) -> Chance:
+        """A subclass may know better than to simulate."""
+        return cls.simulated_tail(event, *settings)
+
+    @classmethod
+    def simulated_tail(cls, event: Event, *settings: Real) -> Chance:
+        def signed(rows: Floats) -> Floats:
+            return event.side * cls.on_samples(rows, *settings)
+
+        x, steepness = event.side * event.x, cls.steepness(*settings)
+        return event.simulator().frequency(event.terms, event.n, signed, x, event.strict, steepness)
 
     def on_counts(
         self, values: Floats, counts: Floats, settings: list[Floats]

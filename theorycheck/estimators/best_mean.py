@@ -16,15 +16,10 @@ def _enclose(arm: Record) -> float:
 
 @dataclass(frozen=True)
 class MeanAndBest(SampleMean):
-    statistics = ("mean", "best")
+    """`mean` is the sample mean, and `best` the largest of any arm"""
+
+    statistics = locations = ("mean", "best")
+    equal_rewards = None
     enclose = _enclose
     cannot_leap = "compares each arm with the best mean in every round"
     single_rounds = True
-
-    @property
-    def locations(self) -> tuple[str, ...]:
-        return self.statistics
-
-    @property
-    def on_equal_rewards(self) -> None:
-        return None

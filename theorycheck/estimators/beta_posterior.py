@@ -25,7 +25,7 @@ def _enclose(arm: Record) -> float:
 
 @dataclass(frozen=True)
 class BetaPosterior(Estimator):
-    """A reward between 0 and 1 counts as a success with that probability."""
+    """`draw` comes from the posterior; a reward x is a success with probability x"""
 
     statistics = ("draw",)
     absorb = _absorb

@@ -1,7 +1,6 @@
 """Medians of means of the rewards and of their squares, over the same blocks."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from theorycheck.estimators.base import Estimator, add_exactly
@@ -16,7 +15,6 @@ from theorycheck.estimators.median_of_means import (
     settled,
 )
 from theorycheck.formulas.native import Pointer, Record, helper, native, struct
-from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula
 
 # Squares are measured from the first reward, so that a shift of the rewards costs no digits.
@@ -108,23 +106,17 @@ class _BlockVariances(Estimator):
 
 @dataclass(frozen=True)
 class MedianOfSquares(_BlockVariances):
-    """`square` is the median of means of the squared rewards."""
+    """`mean` and `square` are the medians of means of X and of X²"""
 
+    equal_rewards = ("x", "x^2")
     statistics = ("mean", "square")
     enclose = _enclose_square
-
-    @property
-    def settings(self) -> tuple[Formula, ...]:
-        return (self.blocks,)
-
-    @property
-    def on_equal_rewards(self) -> Mapping[str, Formula]:
-        return {"mean": formula("x"), "square": formula("x^2")}
 
 
 @dataclass(frozen=True)
 class SelfBoundedReach(_BlockVariances):
-    """`reach` is the largest x with x^2 <= c * (the median of means of (reward - mean - x)^2).
+    """`mean` is the median of means, and `reach` the largest x with x² ≤ `c` times the median of
+    means of (X − mean − x)²
 
     A block with variance v, whose mean is d above `mean`, averages v + (d - x)^2. For c < 1 it
     meets the condition from x = 0 up to the root sqrt(r*(v + (1 + r)*d^2)) - r*d, where
@@ -134,17 +126,6 @@ class SelfBoundedReach(_BlockVariances):
 
     c: Formula
 
+    locations, equal_rewards = ("mean",), ("x", "0")
     statistics = ("mean", "reach")
     enclose = _enclose_reach
-
-    @property
-    def settings(self) -> tuple[Formula, ...]:
-        return self.blocks, self.c
-
-    @property
-    def locations(self) -> tuple[str, ...]:
-        return ("mean",)
-
-    @property
-    def on_equal_rewards(self) -> Mapping[str, Formula]:
-        return {"mean": formula("x"), "reach": formula("0")}

@@ -1,7 +1,8 @@
 """Catoni's estimator: the point at which the rewards' bounded influences cancel.
 
-The influence of z is z - z^3/6 up to |z| = sqrt(2) and constant beyond, which lies between the
-limits -log(1 - z + z^2/2) and log(1 + z + z^2/2) that the estimator's guarantee needs.
+Its guarantee needs the influence of z to lie between -log(1 - z + z^2/2) and log(1 + z + z^2/2).
+Tails take the widest such. The running form takes the narrowest, which needs no logarithm:
+z - z^3/6 up to |z| = sqrt(2), and constant beyond.
 
 Solving takes a pass over all the rewards, so it is done only as they grow by a fixed ratio. The
 tolerance: fewer than 1 in 64 of the rewards, the latest, are left out, and the setting is
@@ -9,13 +10,18 @@ rounded down by less than 1 part in 64. The equation itself is solved to 12 digi
 """
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
+from flint import arb
 
 from theorycheck.estimators.base import ARM, Estimator
 from theorycheck.formulas.native import Pointer, Record, floats_at, helper, native, struct
-from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula
+from theorycheck.numerics.reals import ZERO, Real, UnsettledError
+from theorycheck.numerics.spans import Span, rounded
+from theorycheck.probability.chances import Chance
+from theorycheck.probability.events import Event, mean_tail
 
 _RECORD = struct(ARM, floats="solved_count solved_setting mean variance")
 _DIGITS = 7
@@ -139,44 +145,51 @@ def _enclose(arm: Record) -> float:
 
 @dataclass(frozen=True)
 class _Catoni(Estimator):
+    locations, equal_rewards = ("mean",), ("x", "0")
     record = _RECORD
     absorb = _absorb
     enclose = _enclose
     floats_per_reward = 1
 
-    @property
-    def locations(self) -> tuple[str, ...]:
-        return ("mean",)
-
-    @property
-    def on_equal_rewards(self) -> Mapping[str, Formula]:
-        return dict(zip(self.statistics, (formula("x"), formula("0")), strict=False))
-
 
 @dataclass(frozen=True)
 class CatoniMean(_Catoni):
-    """The influences of scale*(reward - mean) cancel."""
+    """`mean` is the m at which Catoni's influences of `alpha`·(X − m) cancel"""
 
-    scale: Formula
+    alpha: Formula
 
-    statistics = ("mean",)
+    name = "catoni"
 
-    @property
-    def settings(self) -> tuple[Formula, ...]:
-        return (self.scale,)
+    @classmethod
+    def tail(cls, event: Event, alpha: Real) -> Chance:
+        """The root in m of sum psi(alpha*(X - m)), with psi(y) = sign(y)*log(1 + |y| + y^2/2).
+
+        The sum falls strictly with m, so the root is above x just when the sum at x is above 0.
+        """
+        if not alpha > 0:
+            raise UnsettledError("Catoni's alpha is not above 0")
+
+        def influence(value: Real) -> Real:
+            y = alpha * (value - event.x)
+            size = arb(abs(y) + y * y / 2).log1p()
+            return ZERO if y == 0 else size * arb(y).sgn()
+
+        def influences(draws: Span) -> Span:
+            ends = draws.plus(Span.of(-event.x)).times(Span.of(alpha))
+            return rounded(*(np.copysign(np.log1p(abs(y) + y * y / 2), y) for y in ends))
+
+        return mean_tail(replace(event, terms=event.terms.mapped(influence, influences), x=ZERO))
 
 
 @dataclass(frozen=True)
 class ScaleFreeCatoni(_Catoni):
-    """`var` bounds the variance from above except with probability exp(-rarity), and `mean`
-    takes the scale that Catoni gives for that variance. Needs u > 8*(kappa + 1)*rarity.
+    """`var` bounds the variance except with probability exp(−`rarity`), and `mean` is Catoni's
+    estimate for that variance
+
+    It needs u > 8*(kappa + 1)*rarity.
     """
 
     rarity: Formula
     kappa: Formula
 
     statistics = ("mean", "var")
-
-    @property
-    def settings(self) -> tuple[Formula, ...]:
-        return self.rarity, self.kappa

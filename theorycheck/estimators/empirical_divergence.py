@@ -125,7 +125,9 @@ _SOLVERS: dict[object, Native] = {
 
 @dataclass(frozen=True)
 class EmpiricalDivergence(Estimator):
-    """Where `divergence` exceeds `enough`, it may be given as any value that does too."""
+    """`divergence` is KL-inf of the arm's empirical law at the best sample mean; past `enough` its
+    exact value does not matter
+    """
 
     law_class: LawClass
     enough: Formula
@@ -141,10 +143,6 @@ class EmpiricalDivergence(Estimator):
     @property
     def locations(self) -> tuple[str, ...] | None:
         return () if self.law_class.ignores_shifts else None
-
-    @property
-    def settings(self) -> tuple[Formula, ...]:
-        return (self.enough,)
 
     def constants(self, horizon: int, ranges: SettingRanges) -> Floats:
         """The solver's address, then two floats for its parameters."""

@@ -8,8 +8,6 @@ import numpy as np
 from theorycheck.estimators.base import ARM, Estimator
 from theorycheck.formulas.floats import Floats
 from theorycheck.formulas.native import Pointer, Record, native, struct
-from theorycheck.formulas.reading import formula
-from theorycheck.formulas.tree import Formula
 
 _RECORD = struct(ARM, floats="least greatest")
 
@@ -37,18 +35,13 @@ def _enclose(arm: Record) -> float:
 
 @dataclass(frozen=True)
 class Extremes(Estimator):
-    statistics = ("least", "greatest")
+    """`least` and `greatest` are those of the rewards"""
+
+    equal_rewards = ("x", "x")
+    statistics = locations = ("least", "greatest")
     record = _RECORD
     absorb = _absorb
     enclose = _enclose
-
-    @property
-    def locations(self) -> tuple[str, ...]:
-        return self.statistics
-
-    @property
-    def on_equal_rewards(self) -> Mapping[str, Formula]:
-        return dict.fromkeys(self.statistics, formula("x"))
 
     def on_counts(
         self, values: Floats, counts: Floats, settings: list[Floats]

@@ -42,24 +42,13 @@ def _enclose(arm: Record) -> float:
 
 @dataclass(frozen=True)
 class KLBound(SampleMean):
-    """`upper` is the largest q with kl(mean, q) <= budget."""
+    """`upper` is the largest q with `kl(mean, q) <= budget`"""
 
     budget: Formula
 
+    locations = equal_rewards = None
     statistics = ("mean", "upper")
     enclose = _enclose
-
-    @property
-    def settings(self) -> tuple[Formula, ...]:
-        return (self.budget,)
-
-    @property
-    def locations(self) -> None:
-        return None
-
-    @property
-    def on_equal_rewards(self) -> None:
-        return None
 
     def on_counts(
         self, values: Floats, counts: Floats, settings: list[Floats]

@@ -6,16 +6,24 @@ that one huge reward does not round away the blocks after it.
 """
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from flint import arb, fmpq
+from numpy.typing import NDArray
 
 from theorycheck.estimators.base import ARM, Estimator, add_exactly
 from theorycheck.formulas.floats import Floats
 from theorycheck.formulas.native import Pointer, Record, floats_at, helper, native, struct
-from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula
+from theorycheck.numerics.decimals import shown
+from theorycheck.numerics.reals import ZERO, Real, UnsettledError, compare, is_defined, whole
+from theorycheck.probability.chances import Chance, at_least
+from theorycheck.probability.events import Event, mean_tail
+from theorycheck.probability.finite_sums import lattice_sums
+from theorycheck.probability.populations import Atoms
 
 MOST_BLOCKS = 2048
 """32 log t reaches this only at t = 6e27."""
@@ -24,6 +32,7 @@ MOST_BLOCKS = 2048
 # then the running sums after 0, 1, 2, ... rewards.
 BLOCKED = struct(ARM, floats="median", integers="blocks block_size")
 HEADER_FLOATS = 4 * MOST_BLOCKS + 4
+_MOST_BLOCK_VALUES = 300
 
 
 @helper
@@ -112,11 +121,15 @@ def _enclose(arm: Record) -> float:
 
 @dataclass(frozen=True)
 class MedianOfMeans(Estimator):
-    """With fewer rewards than `blocks`, each reward is a block."""
+    """`mean` is the median of the blocks' means
+
+    With fewer rewards than `blocks`, the running form takes each as a block.
+    """
 
     blocks: Formula
 
-    statistics = ("mean",)
+    name = "median_of_means"
+    locations, equal_rewards = ("mean",), ("x",)
     record = BLOCKED
     absorb = _absorb
     enclose = _enclose
@@ -124,17 +137,13 @@ class MedianOfMeans(Estimator):
     header_floats = HEADER_FLOATS
     floats_per_reward = 2
 
-    @property
-    def settings(self) -> tuple[Formula, ...]:
-        return (self.blocks,)
+    @classmethod
+    def on_samples(cls, rows: Floats, blocks: Real) -> Floats:
+        return np.asarray(np.median(in_blocks(rows, int(blocks)).mean(axis=2), axis=1))
 
-    @property
-    def locations(self) -> tuple[str, ...]:
-        return ("mean",)
-
-    @property
-    def on_equal_rewards(self) -> Mapping[str, Formula]:
-        return {"mean": formula("x")}
+    @classmethod
+    def tail(cls, event: Event, blocks: Real) -> Chance:
+        return median_of_blocks(event.upward(), block_count(blocks, event.n))
 
     def on_counts(
         self, values: Floats, counts: Floats, settings: list[Floats]
@@ -144,3 +153,91 @@ class MedianOfMeans(Estimator):
             return None
         lower, upper = (values[(up_to < rank).sum(axis=1)] for rank in (pulls / 2, (pulls + 1) / 2))
         return {"mean": np.asarray((lower + upper) / 2)}
+
+
+def block_count(blocks: Real, n: int) -> int:
+    count = whole(blocks)
+    if count is None or not 1 <= count <= n:
+        raise UnsettledError(f"the block count is not a whole number from 1 to n ({shown(blocks)})")
+    return count
+
+
+def in_blocks(rows: NDArray[Any], count: int) -> NDArray[Any]:
+    """By row, block and place in the block."""
+    return rows[:, : rows.shape[1] // count * count].reshape(len(rows), count, -1)
+
+
+def exact_median(values: Sequence[Real]) -> Real:
+    """Of an even count, the mean of the middle two."""
+
+    def middle(exact: Sequence[Real]) -> Real:
+        ordered = sorted(exact)
+        return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
+
+    if all(isinstance(value, fmpq) for value in values):
+        return middle(values)
+    if not all(map(is_defined, values)):
+        return arb.nan()
+    # Balls that overlap have no order, but a median is monotone in every value.
+    balls = [arb(value) for value in values]
+    return middle([ball.lower() for ball in balls]).union(middle([ball.upper() for ball in balls]))
+
+
+def median_of_blocks(event: Event, count: int) -> Chance:
+    size, half = event.n // count, count // 2
+    if count <= 2:
+        return mean_tail(replace(event, n=size * count))
+    even = count % 2 == 0
+    atoms = event.terms.atoms
+    if even and atoms and (sums := lattice_sums(atoms, size, _MOST_BLOCK_VALUES)):
+        return _even_median(sums, half, 2 * size * event.x, event.strict)
+    # A majority of the blocks is enough, and half of them are needed.
+    block = mean_tail(replace(event, n=size))
+    ends = Chance.between(
+        at_least(half + 1, count, block.low), at_least(count - half, count, block.high)
+    )
+    estimate = at_least(half + 1, count, block.estimate).mid()
+    method = "block simulation" if block.method == "simulation" else block.method
+    with_ties = at_least(half + 1, count, block.with_ties).mid()
+    by_blocks = Chance(ends.low, estimate, ends.high, with_ties, method)
+    return _with_whole_runs(by_blocks, event, count) if even else by_blocks
+
+
+def _with_whole_runs(by_blocks: Chance, event: Event, count: int) -> Chance:
+    """Narrow the gap between a majority and a half by simulating the estimator itself."""
+    if not (event.sampler and event.sampler.thorough and event.sampler.reaches(event.n)):
+        return by_blocks
+    runs = MedianOfMeans.simulated_tail(event, count)
+    low, high = runs.low.max(by_blocks.low), runs.high.min(by_blocks.high)
+    estimate, with_ties = (
+        runs.estimate.max(by_blocks.estimate),
+        runs.with_ties.max(by_blocks.with_ties),
+    )
+    return Chance(low, estimate, high, with_ties, "simulation")
+
+
+def _even_median(sums: Atoms, half: int, total: Real, strict: bool) -> Chance:
+    """P(the middle two of 2*half draws reach `total` together), by the lower one's value."""
+    above: list[Real] = [ZERO]
+    for _, mass in reversed(sums):
+        above.insert(0, above[0] + mass)
+    sign, ends = ">" if strict else ">=", []
+    for doubt in (False, True):
+
+        def reaches(first: int, second: int, doubt: bool = doubt) -> bool:
+            answer = compare(sums[first][0] + sums[second][0], sign, total)
+            return doubt if answer is None else answer
+
+        chance, below, partner = arb(0), ZERO, len(sums)
+        for place, (_, mass) in enumerate(sums):
+            if reaches(place, place):
+                chance += at_least(half + 1, 2 * half, above[place]) if place else 1
+                break
+            while reaches(place, partner - 1):
+                partner -= 1
+            # Exactly half of the draws are at this value or below, and the rest reach the partner.
+            largest_here = arb(below + mass) ** half - arb(below) ** half
+            chance += arb.bin_uiui(2 * half, half) * largest_here * arb(above[partner]) ** half
+            below += mass
+        ends.append(chance)
+    return Chance.between(*ends)

@@ -8,14 +8,15 @@ blocks, and `median_of_means(f, blocks)` is short for `block_median(mean(f), blo
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from flint import arb, fmpq
+import numpy as np
+from flint import fmpq
 
 from theorycheck.core.errors import InputError
+from theorycheck.estimators.median_of_means import block_count, exact_median, in_blocks
 from theorycheck.formulas.calls import bind
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.tree import Call, Formula, map_children, number
-from theorycheck.numerics.reals import Real, Values, is_defined, value_of
-from theorycheck.probability.events import block_count
+from theorycheck.numerics.reals import Real, Values, value_of
 
 DRAW = "Y"
 _STATISTICS = {
@@ -44,30 +45,14 @@ class SampleFormulas:
                 self._known[key] = self._mean(inner, block)
             else:
                 count = block_count(self.value(blocks[0]), len(self.draws))
-                size = len(self.draws) // count
                 of_block = self._mean if call.name == "median_of_means" else self.value
-                starts = range(0, size * count, size)
-                self._known[key] = median([of_block(inner, range(s, s + size)) for s in starts])
+                (places,) = in_blocks(np.arange(len(self.draws))[None], count).tolist()
+                figures = [of_block(inner, range(own[0], own[-1] + 1)) for own in places]
+                self._known[key] = exact_median(figures)
         return self._known[key]
 
     def _mean(self, node: Formula, block: range) -> Real:
         return sum(self.value(node, block, self.draws[place]) for place in block) / len(block)
-
-
-def median(values: Sequence[Real]) -> Real:
-    """Of an even count, the mean of the middle two."""
-
-    def middle(exact: Sequence[Real]) -> Real:
-        ordered = sorted(exact)
-        return (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
-
-    if all(isinstance(value, fmpq) for value in values):
-        return middle(values)
-    if not all(map(is_defined, values)):
-        return arb.nan()
-    # Balls that overlap have no order, but a median is monotone in every value.
-    balls = [arb(value) for value in values]
-    return middle([ball.lower() for ball in balls]).union(middle([ball.upper() for ball in balls]))
 
 
 def in_statistics(node: Formula, names: Collection[str]) -> Formula:

@@ -7,8 +7,8 @@ from typing import ClassVar
 from theorycheck.estimators.base import ARM, Estimator, add_exactly, open_corridor
 from theorycheck.formulas.floats import Floats
 from theorycheck.formulas.native import Pointer, Record, native
-from theorycheck.formulas.reading import formula
-from theorycheck.formulas.tree import Formula
+from theorycheck.probability.chances import Chance
+from theorycheck.probability.events import Event, mean_tail
 
 
 @native(ARM, Pointer, int)
@@ -34,20 +34,20 @@ def _enclose(arm: Record) -> float:
 
 @dataclass(frozen=True)
 class SampleMean(Estimator):
-    statistics: ClassVar[tuple[str, ...]] = ("mean",)
+    """`mean` is the sample mean"""
+
+    name = "mean"
+    locations: ClassVar[tuple[str, ...] | None] = ("mean",)
+    equal_rewards: ClassVar[tuple[str, ...] | None] = ("x",)
     absorb = _absorb
     enclose = _enclose
     cannot_leap: ClassVar[str | None] = None
-
-    @property
-    def locations(self) -> tuple[str, ...] | None:
-        return ("mean",)
-
-    @property
-    def on_equal_rewards(self) -> Mapping[str, Formula] | None:
-        return {"mean": formula("x")}
 
     def on_counts(
         self, values: Floats, counts: Floats, settings: list[Floats]
     ) -> Mapping[str, Floats]:
         return {"mean": counts @ values / counts.sum(axis=1)}
+
+    @classmethod
+    def tail(cls, event: Event) -> Chance:
+        return mean_tail(event)

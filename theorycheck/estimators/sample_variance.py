@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from theorycheck.estimators.base import ARM, Estimator, add_exactly, open_corridor
 from theorycheck.formulas.floats import Floats
 from theorycheck.formulas.native import Pointer, Record, helper, native, record_viewer, struct
-from theorycheck.formulas.reading import formula
-from theorycheck.formulas.tree import Formula
 
 # Measured from the first reward, equal rewards have a variance of exactly 0 and a shift costs
 # no digits.
@@ -65,20 +63,15 @@ def _enclose(arm: Record) -> float:
 
 @dataclass(frozen=True)
 class SampleVariance(Estimator):
+    """`mean` is the sample mean, and `var` the variance about it, divided by `u`"""
+
+    locations, equal_rewards = ("mean",), ("x", "0")
     statistics = ("mean", "var")
     record = _RECORD
     absorb = _absorb
     enclose = _enclose
     absorb_copies = _absorb_copies
     cannot_leap = None
-
-    @property
-    def locations(self) -> tuple[str, ...]:
-        return ("mean",)
-
-    @property
-    def on_equal_rewards(self) -> Mapping[str, Formula]:
-        return {"mean": formula("x"), "var": formula("0")}
 
     def on_counts(
         self, values: Floats, counts: Floats, settings: list[Floats]

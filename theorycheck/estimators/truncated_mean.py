@@ -7,17 +7,12 @@ O(log t) when it arrives and each time the level passes it.
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from flint import arb
 
-from theorycheck.estimators.base import (
-    ARM,
-    Estimator,
-    SettingRanges,
-    add_exactly,
-    open_corridor,
-)
+from theorycheck.estimators.base import ARM, Estimator, SettingRanges, add_exactly, open_corridor
 from theorycheck.estimators.heaps import MERGED, SPACING, drop_top, push, sums_up_to
 from theorycheck.formulas.floats import Floats, to_floats
 from theorycheck.formulas.native import Pointer, Record, floats_at, helper, native, struct
@@ -25,6 +20,10 @@ from theorycheck.formulas.reading import formula
 from theorycheck.formulas.tree import Formula, number
 from theorycheck.laws.base import Law
 from theorycheck.laws.sampling import sampler_of
+from theorycheck.numerics.reals import ZERO, Real, compare
+from theorycheck.numerics.spans import Span
+from theorycheck.probability.chances import Chance
+from theorycheck.probability.events import Event, mean_tail
 
 # The heap of rewards that count has its keys negated, so that the largest is on top.
 _RECORD = struct(ARM, floats="level", integers="counting waiting")
@@ -117,12 +116,13 @@ def _enclose(arm: Record) -> float:
 
 @dataclass(frozen=True)
 class TruncatedMean(Estimator):
-    """In round t an arm's i-th reward counts if its size is at most level(t) * i^growth."""
+    """`mean` counts the i-th reward as 0 if its size is above `level`·i^`growth`"""
 
     level: Formula
     growth: Formula = number(0)  # noqa: RUF009 (trees are immutable)
 
-    statistics = ("mean",)
+    name = "truncated_mean"
+    variables = ("t", "n", "k")
     record = _RECORD
     absorb = _absorb
     enclose = _enclose
@@ -143,6 +143,20 @@ class TruncatedMean(Estimator):
     def on_equal_rewards(self) -> Mapping[str, Formula] | None:
         kept = formula("x*(1 - min(1, ceil(max(0, abs(x) - level))))", level=self.level)
         return {"mean": kept} if self.ignores_order else None
+
+    @classmethod
+    def tail(cls, event: Event, level: Real) -> Chance:
+        def truncate(value: Real) -> Real:
+            kept = compare(abs(value), "<=", level)
+            return arb.nan() if kept is None else value if kept else ZERO
+
+        def truncations(draws: Span) -> Span:
+            size, limit = draws.absolute(), Span.of(level)
+            kept, dropped = size.high <= limit.low, size.low > limit.high
+            either = np.minimum(draws.low, 0), np.maximum(draws.high, 0)
+            return Span(*np.where(kept, draws, np.where(dropped, 0, either)))
+
+        return mean_tail(replace(event, terms=event.terms.mapped(truncate, truncations)))
 
     def on_counts(
         self, values: Floats, counts: Floats, settings: list[Floats]

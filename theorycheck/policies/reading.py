@@ -24,7 +24,9 @@ def read_policy(text: object) -> Policy:
     call = known_call(parse_term(text), "policy", NAMES)
     define = getattr(import_module(f"{catalogue.__name__}.{call.name}"), call.name)
     # A parameter named after one of Python's keywords ends in an underscore.
-    arguments = bind(call, [name.rstrip("_") for name in inspect.signature(define).parameters])
+    parameters = inspect.signature(define).parameters
+    optional = [name for name, one in parameters.items() if one.default is None]
+    arguments = bind(call, [name.rstrip("_") for name in parameters], optional)
     try:
         policy: Policy = define(*arguments.values())
     except InputError as error:

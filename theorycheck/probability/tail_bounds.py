@@ -1,23 +1,15 @@
 """A tail bound, and its evaluation in one case: a law, with a value for every variable."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from flint import arb
 
 from theorycheck.core.errors import InputError, shorten, suggest
-from theorycheck.formulas.calls import bind, known_call
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import checked
-from theorycheck.formulas.tree import (
-    Call,
-    Formula,
-    Relation,
-    Variable,
-    map_children,
-    variables,
-)
+from theorycheck.formulas.tree import Call, Formula, Relation, Variable, map_children, variables
 from theorycheck.numerics.decimals import written
 from theorycheck.numerics.reals import (
     ONE,
@@ -30,21 +22,11 @@ from theorycheck.numerics.reals import (
     value_of,
 )
 from theorycheck.numerics.spans import span_of
-from theorycheck.probability import events as estimators
 from theorycheck.probability.chances import Chance
-from theorycheck.probability.events import Event
+from theorycheck.probability.events import Event, HasTail
 from theorycheck.probability.monte_carlo import MonteCarlo
-from theorycheck.probability.optimistic import optimistic_mean
 from theorycheck.probability.populations import FIGURE_FUNCTIONS, FIGURES, Population, Terms
 
-ESTIMATORS: Mapping[str, tuple[tuple[str, ...], Callable[..., Chance]]] = {
-    "mean": ((), estimators.mean),
-    "median": ((), estimators.median),
-    "truncated_mean": (("level",), estimators.truncated_mean),
-    "median_of_means": (("blocks",), estimators.median_of_means),
-    "catoni": (("alpha",), estimators.catoni),
-    "optimistic_mean": (("blocks", "weight", "divisor"), optimistic_mean),
-}
 SIDES = {"upper": (1,), "lower": (-1,), "both": (1, -1)}
 DRAW = "x"
 _NEARLY = 1e-9
@@ -96,7 +78,7 @@ class _Scope(dict[str, Real]):
 class Deviation:
     """The event that an estimate from n draws is at least `size` away from `centre`."""
 
-    estimator: str
+    estimator: HasTail
     arguments: Sequence[Formula]
     side: str
     centre: Formula
@@ -114,10 +96,9 @@ class Deviation:
         if self.side == "both" and not compare(size, ">=" if self.strict else ">", ZERO):
             certain = compare(size, "<" if self.strict else "<=", ZERO)
             return Chance.of(1) if certain else Chance.between(0, 1)
-        tail = ESTIMATORS[self.estimator][1]
         size /= divisor
         first, *second = (
-            tail(
+            self.estimator.tail(
                 Event(terms, n, side, centre + side * size, self.strict, sampler, case.patience),
                 *arguments,
             )
@@ -129,7 +110,7 @@ class Deviation:
         """The terms less an offset, for an estimator that moves with them, and that offset."""
         population = case.population
         if self.of == Variable(DRAW):
-            moves = self.estimator != "truncated_mean"
+            moves = "mean" in (self.estimator.locations or ())
             return population.centred if moves else (population.terms, ZERO)
         known = {name: case.value(Variable(name)) for name in variables(self.of) - {DRAW}}
         return population.terms.mapped(
@@ -205,11 +186,6 @@ def defined_value(case: Case, node: Formula) -> Real:
     if not is_defined(value := case.value(node)):
         raise UnsettledError(f"`{shorten(text_of(node))}` is undefined or infinite")
     return value
-
-
-def read_estimator(node: Formula) -> tuple[str, list[Formula]]:
-    call = known_call(node, "estimator", ESTIMATORS)
-    return call.name, list(bind(call, ESTIMATORS[call.name][0]).values())
 
 
 def read_side(side: str) -> str:

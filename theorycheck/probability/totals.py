@@ -6,7 +6,7 @@ from functools import cache
 
 from flint import arb, fmpq
 
-from theorycheck.formulas.tree import Formula, Relation, number
+from theorycheck.formulas.tree import Formula, Relation
 from theorycheck.numerics.reals import Real
 from theorycheck.probability.tail_bounds import Case, Deviation, defined_value
 
@@ -16,10 +16,7 @@ _SHORTEST_STRETCH, _STRETCHES_IN_AN_E_FOLD = 16, 100
 
 def certain_when(event: Deviation) -> list[Relation]:
     """Conditions under which the estimate is infinite, and so the event certain; or none."""
-    if event.estimator != "optimistic_mean" or event.side == "lower":
-        return []
-    _, weight, divisor = event.arguments
-    return [Relation(weight, ">", number(0)), Relation(divisor, "<=", weight)]
+    return [] if event.side == "lower" else event.estimator.infinite_when
 
 
 def tails_up_to(event: Deviation, case: Case) -> list[float]:

@@ -15,6 +15,7 @@ from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.engines.arms import check_rewards
 from theorycheck.engines.simulation import LONGEST_HORIZON
+from theorycheck.estimators.reading import read_estimator
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.scopes import Role, subtrees
 from theorycheck.formulas.tree import (
@@ -34,7 +35,7 @@ from theorycheck.numerics.reals import working_precision
 from theorycheck.policies.base import Policy
 from theorycheck.probability.law_spaces import ranged_family
 from theorycheck.probability.settings import Entry, read_ranges, read_settings
-from theorycheck.probability.tail_bounds import DRAW, in_figures, read_estimator, read_side
+from theorycheck.probability.tail_bounds import DRAW, in_figures, read_side
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.hypotheses import meet
 

@@ -8,19 +8,13 @@ from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.faults import under
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.verdicts import Verdict
+from theorycheck.estimators.reading import read_estimator
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.scopes import Role
 from theorycheck.formulas.tree import Formula, Relation, variables
 from theorycheck.probability.populations import FIGURES
 from theorycheck.probability.settings import Entry, listed
-from theorycheck.probability.tail_bounds import (
-    DRAW,
-    Deviation,
-    Hypotheses,
-    in_figures,
-    read_estimator,
-    read_side,
-)
+from theorycheck.probability.tail_bounds import DRAW, Deviation, Hypotheses, in_figures, read_side
 
 
 @dataclass(frozen=True, kw_only=True)
