@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import rel_entr
+from scipy.special import gamma, rel_entr
 
 from theorycheck.formulas.functions import applied, form, operation
 from theorycheck.formulas.tree import Constant, Formula, Negation, Number, Variable, children
@@ -46,3 +46,7 @@ def power(base: Floats, exponent: Floats) -> Floats:
 def kl(p: Floats, q: Floats) -> Floats:
     is_inside = (np.minimum(p, q) >= 0) & (np.maximum(p, q) <= 1)
     return np.where(is_inside, rel_entr(p, q) + rel_entr(1 - p, 1 - q), np.nan)
+
+
+def factorial(x: Floats) -> Floats:
+    return np.where(x > -1, gamma(x + 1), np.nan)

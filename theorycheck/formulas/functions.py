@@ -188,6 +188,16 @@ _TABLE = (
         symbolic="sympy.erf",
     ),
     Function(
+        "factorial",
+        "Γ(x + 1), for x above −1; the prover takes it at rational numbers only",
+        defined_if=("x > -1",),
+        limits=(None, "inf"),
+        ball=lambda x: (x + 1).gamma() if x > -1 else x * float("nan"),
+        floats=f"{_HERE}.floats.factorial",
+        compiled=f"{_HERE}.ranges.factorial",
+        symbolic=f"{_HERE}.symbolic.factorial",
+    ),
+    Function(
         "min",
         parameters=("x", "y", "..."),
         shape=Shape.RISING,

@@ -98,3 +98,12 @@ def kl(a: float, b: float, c: float, d: float) -> Range:
     one, other = bernoulli_kl(a, d), bernoulli_kl(b, c)
     low, high = _hull(one, one, other, other)
     return (0.0 if a <= d and c <= b and low <= high else low), high
+
+
+@helper
+def factorial(a: float, b: float) -> Range:
+    """It falls to its least value near 0.4616, and then rises."""
+    if not -1 < a <= b:
+        return math.nan, math.nan
+    one, other = math.gamma(a + 1), math.gamma(b + 1)
+    return 0.8856031944108886 if a < 0.4616321449683623 < b else min(one, other), max(one, other)

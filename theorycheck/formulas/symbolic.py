@@ -89,6 +89,19 @@ def power(base: sympy.Expr, exponent: sympy.Expr) -> sympy.Expr:
     return sympy.nan if base == 0 and exponent == 0 else base**exponent
 
 
+class factorial(sympy.factorial):  # type: ignore[misc]  # noqa: N801 (mpmath knows it by name)
+    """SymPy's own goes on below -1, and writes out a whole one however long that takes."""
+
+    @classmethod
+    def eval(cls, x: sympy.Expr) -> sympy.Expr | None:
+        if x.is_number and (x + 1).is_extended_nonpositive:
+            return sympy.nan
+        return sympy.gamma(x + 1) if x.is_Rational and x.q <= 2 and x <= 1000 else None
+
+    def _eval_is_positive(self) -> bool | None:
+        return (self.args[0] + 1).is_positive or None
+
+
 def kl(p: sympy.Expr, q: sympy.Expr) -> sympy.Expr:
     if any(part.is_number and part.is_extended_negative for part in (p, q, 1 - p, 1 - q)):
         return sympy.nan

@@ -161,6 +161,8 @@ def _atom_span(atom: Atom, box: Box, known: dict[Atom, Interval]) -> Interval:
             found = Interval.around(*ends)
             return Interval(max(found.low, _ZERO), found.high if high.is_finite() else INFINITY)
     function = form(FUNCTIONS[atom.kind], "ball")
+    if atom.kind == "factorial":
+        return Interval.around(*[function(low.union(high))] * 2)
     if is_generic(atom.kind):
         ends = (function(end) if end.is_finite() else arb.nan() for end in inner)
         limits = (finite_limit(atom.kind, side) for side in (-1, 1))

@@ -166,6 +166,15 @@ def smooth(name: str, u: Term) -> Term:
     return Atom(name, u).term
 
 
+def factorial(u: Term) -> Term:
+    """A constant that is known by its ball, and by x! = x*(x - 1)!."""
+    if (x := u.rational) is None or not -1 < x <= 1000:
+        raise StuckError("the prover takes factorial at rational numbers up to 1000 only")
+    whole = max(0, math.floor(x))
+    rest = Atom("factorial", constant(x - whole)).term if x != whole else ONE
+    return constant(math.prod((x - k for k in range(whole)), start=Fraction(1))) * rest
+
+
 def stated(text: str, x: Term = ZERO) -> Term:
     """A formula of the table at x, where the table says that it is defined."""
     return _stated(parsed(text), x)

@@ -190,6 +190,9 @@ class Lowering:
             case "log":
                 self.require(u, ">")
                 return functions.log(u, self)
+            case "factorial":
+                self.require(u + 1, ">")
+                return functions.factorial(u)
             case "abs":
                 return u if self._is_nonnegative(u) else -u
             case "floor":

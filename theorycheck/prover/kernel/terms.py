@@ -290,6 +290,8 @@ def _atom_from(data: Any) -> Atom:
             return Atom(kind, term_from(argument), int(order))
         case [str(kind), 1, argument] if kind in ("log", "sin", "cos") or is_generic(kind):
             return Atom(kind, term_from(argument))
+        case ["factorial", 1, argument] if -1 < ((u := term_from(argument)).rational or 1) < 1:
+            return Atom("factorial", u)
     raise ValueError("expected an atom")
 
 
