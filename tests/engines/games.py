@@ -24,7 +24,7 @@ def played(*arguments, **options):
 
 
 def with_job(original, **changes):
-    return replace(original, setup=Setup(replace(original.setup.job, **changes)))
+    return replace(original, setup=Setup(replace(original.setup.design, **changes)))
 
 
 def record_draws(setup):

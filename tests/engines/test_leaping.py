@@ -62,7 +62,7 @@ def share_leapt(setup, runs=50):
             pass
         unused += player.snapshot()["arms"]["buffered"].sum()
     stepped = sum(len(array) for arm in drawn for array in arm) - unused
-    return 1 - stepped / (runs * setup.job.horizon)
+    return 1 - stepped / (runs * setup.design.horizon)
 
 
 def both_engines(arms, policy, horizon=1_000):

@@ -29,7 +29,7 @@ def test_each_choice_has_the_least_score(law_class, divergence):
     divergence = divergence or cold_start(law_class)
     arms = ["beta(3, 2)", "beta(2, 2)", "uniform(0, 0.9)"]
     game = planned(arms, f"imed({law_class})", 600, rounds=range(1, 600))
-    drawn = record_draws(game.stage)
+    drawn = record_draws(game.setup)
     pulls = game.play().pulls[0]
     rewards = [np.concatenate(arrays) for arrays in drawn]
     for before, after in pairwise(pulls[2:]):

@@ -1,4 +1,4 @@
-"""Spreading runs over a Dask cluster. A run is a pure function of its experiment and number, so the
+"""Spreading runs over a Dask cluster. A run is a pure function of its design and number, so the
 scheduler can repeat what a lost worker held.
 """
 
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from theorycheck.core.errors import InputError, shorten
-from theorycheck.engines.experiment import Experiment
+from theorycheck.engines.design import Design
 from theorycheck.engines.game import Counts, Game, Setup
 from theorycheck.engines.saved_runs import SavedRuns
 from theorycheck.engines.threads import SECONDS_BETWEEN_REPORTS
@@ -21,7 +21,7 @@ _MOST_TASKS = 200
 
 
 def play_on_cluster(
-    experiment: Experiment, saved_runs: SavedRuns, address: str, report: Callable[[float], None]
+    design: Design, saved_runs: SavedRuns, address: str, report: Callable[[float], None]
 ) -> None:
     waiting = np.flatnonzero(~saved_runs.finished).tolist()
     if not waiting:
@@ -30,7 +30,7 @@ def play_on_cluster(
     batches = [waiting[start : start + size] for start in range(0, len(waiting), size)]
     with _connect(address) as client:
         # As a task, not scattered data, so that it outlives the worker that holds it.
-        shared = client.submit(_same, experiment, pure=False)
+        shared = client.submit(_same, design, pure=False)
         pending = {client.submit(_play_runs, shared, runs, pure=False): runs for runs in batches}
         last_worker_seen = time.monotonic()
         while pending:
@@ -87,12 +87,12 @@ def _result(future: Any, address: str) -> list[Counts]:
         ) from None
 
 
-def _same(experiment: Experiment) -> Experiment:
-    return experiment
+def _same(design: Design) -> Design:
+    return design
 
 
-def _play_runs(experiment: Experiment, runs: list[int]) -> list[Counts]:
-    game, results = Game(Setup(experiment)), []
+def _play_runs(design: Design, runs: list[int]) -> list[Counts]:
+    game, results = Game(Setup(design)), []
     for run in runs:
         game.start(run)
         while not game.advance():

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from theorycheck.engines import loop
 from theorycheck.engines.arms import spreads_of
-from theorycheck.engines.experiment import Experiment, Opening
+from theorycheck.engines.design import Design, Opening
 from theorycheck.engines.index import CompiledIndex, is_additive, rounding_unit, undefined_index
 from theorycheck.engines.leaps.planning import Leaps
 from theorycheck.engines.memory import require_memory, usable_memory
@@ -32,42 +32,40 @@ _ADDRESSES = ("store", "constants", "rng", "buffer", "law", "leap", "truncating_
 
 
 class Setup:
-    """What all the runs of an experiment share, and none changes."""
+    """What all the runs of a design share, and none changes."""
 
-    def __init__(self, experiment: Experiment, rule: CompiledIndex | None = None) -> None:
-        self.experiment = experiment
-        self.rule = rule or CompiledIndex(
-            experiment.policy, experiment.horizon, len(experiment.arms)
-        )
-        self.samplers = [sampler_of(law) for law in experiment.played]
-        self.checkpoints = np.array(experiment.rounds, dtype=np.float64)
+    def __init__(self, design: Design, rule: CompiledIndex | None = None) -> None:
+        self.design = design
+        self.rule = rule or CompiledIndex(design.policy, design.horizon, len(design.arms))
+        self.samplers = [sampler_of(law) for law in design.played]
+        self.checkpoints = np.array(design.rounds, dtype=np.float64)
         self.play = ctypes.CFUNCTYPE(ctypes.c_double, ctypes.c_void_p)(loop.play.address)
-        self._spreads = spreads_of(experiment.played)
+        self._spreads = spreads_of(design.played)
         self.game, self.arms = self._new_game(), self._new_arms()
-        if experiment.rarity is not None:
-            self._leaps = Leaps(experiment.played, self.rule, experiment.rarity, self.arms)
+        if design.rarity is not None:
+            self._leaps = Leaps(design.played, self.rule, design.rarity, self.arms)
 
     def _new_game(self) -> NDArray[Any]:
-        experiment, rule, estimator = self.experiment, self.rule, self.experiment.policy.estimator
+        design, rule, estimator = self.design, self.rule, self.design.policy.estimator
         game = np.zeros(1, dtype=loop.GAME)
-        game["k"], game["spacing"] = len(experiment.arms), estimator.record.itemsize
-        game["round"], game["horizon"] = 1, experiment.horizon
+        game["k"], game["spacing"] = len(design.arms), estimator.record.itemsize
+        game["round"], game["horizon"] = 1, design.horizon
         game["checkpoints"] = self.checkpoints.ctypes.data
         for name, compiled in ("index", rule.index), ("settings", rule.settings):
             if compiled is not None:
                 game[name], game[f"{name}_numbers"] = compiled.address, compiled.numbers.ctypes.data
         game["enclose"], game["absorb"] = estimator.enclose.address, estimator.absorb.address
         game["forced_at_zero"] = rule.forced_at_zero
-        game["brackets"] = experiment.brackets and not estimator.single_rounds
-        game["boldness"], game["additive"] = 0.9, is_additive(experiment.policy)
-        game["unit"] = rounding_unit(experiment.policy, self._spreads)
-        if experiment.rarity is not None:
-            game["leaping"], game["rarity"] = True, experiment.rarity
+        game["brackets"] = design.brackets and not estimator.single_rounds
+        game["boldness"], game["additive"] = 0.9, is_additive(design.policy)
+        game["unit"] = rounding_unit(design.policy, self._spreads)
+        if design.rarity is not None:
+            game["leaping"], game["rarity"] = True, design.rarity
             game["copies"] = estimator.absorb_copies.address if estimator.absorb_copies else 0
         return game
 
     def _new_arms(self) -> NDArray[Any]:
-        arms = np.zeros(len(self.experiment.arms), dtype=self.experiment.policy.estimator.record)
+        arms = np.zeros(len(self.design.arms), dtype=self.design.policy.estimator.record)
         arms["idle_reach"] = arms["leading_reach"] = _FIRST_REACH
         arms["counted_up_to"] = np.inf
         arms["spread"] = self._spreads
@@ -81,7 +79,7 @@ class Game:
     """
 
     def __init__(self, setup: Setup) -> None:
-        self._setup, self._estimator = setup, setup.experiment.policy.estimator
+        self._setup, self._estimator = setup, setup.design.policy.estimator
         k = len(setup.arms)
         self._streams = [np.random.Generator(np.random.SFC64(0)) for _ in range(k + 1)]
         self._rng = Rng(self._streams[-1])
@@ -114,12 +112,12 @@ class Game:
             memory[:] = beginning
         for place, stream in enumerate(self._streams):
             name = "dice" if stream is self._streams[-1] else place
-            digest = hashlib.sha256(f"{self._setup.experiment.seed}/{run}/{name}".encode()).digest()
+            digest = hashlib.sha256(f"{self._setup.design.seed}/{run}/{name}".encode()).digest()
             _set_state(stream, np.frombuffer(digest, dtype="<u8"))
         for arm in range(len(self._drawn)):
             self._drawn[arm] = 0
             self._refill(arm)
-        for opening in self._setup.experiment.openings:
+        for opening in self._setup.design.openings:
             self._buffers[opening.arm][: opening.count] = self._draw_opening(opening)
 
     def advance(self) -> bool:
@@ -129,7 +127,7 @@ class Game:
             self._refill(self._leader[0])
         elif status == loop.UNDEFINED:
             pulls = int(self._arms["pulls"][self._leader[0]])
-            raise undefined_index(self._setup.experiment.policy, self.rounds_played + 1, pulls)
+            raise undefined_index(self._setup.design.policy, self.rounds_played + 1, pulls)
         return bool(status == loop.FINISHED)
 
     def snapshot(self) -> Snapshot | None:
@@ -139,7 +137,7 @@ class Game:
         states = [stream.bit_generator.state["state"]["state"] for stream in self._streams]
         saved = {"game": self._game.copy(), "arms": self._arms.copy(), "pulls": self._pulls.copy()}
         saved |= {"streams": np.array(states), "drawn": np.array(self._drawn)}
-        saved["origin"] = np.array(self._setup.experiment.origin)
+        saved["origin"] = np.array(self._setup.design.origin)
         for arm, record in enumerate(self._arms):
             buffer = self._buffers[arm]
             saved[f"buffer{arm}"] = buffer[len(buffer) - record["buffered"] :]
@@ -148,7 +146,7 @@ class Game:
 
     def restore(self, run: int, saved: Snapshot) -> None:
         self.start(run)
-        if saved.get("origin", 0.0) != self._setup.experiment.origin:
+        if saved.get("origin", 0.0) != self._setup.design.origin:
             return  # its totals are measured from elsewhere, so the run starts again
         self._game[_GAME_STATE] = saved["game"][_GAME_STATE]
         state = [name for name in self._arms.dtype.names or () if name not in _ADDRESSES]
@@ -169,13 +167,11 @@ class Game:
         if self._estimator.floats_per_reward:
             needed = int(self._arms["used"][arm]) + self._estimator.floats_per_reward * size
             if needed > self._arms["room"][arm]:
-                self._make_room(
-                    arm, self._estimator.room_for(needed, self._setup.experiment.horizon)
-                )
+                self._make_room(arm, self._estimator.room_for(needed, self._setup.design.horizon))
 
     def _draw_opening(self, opening: Opening) -> Floats:
         # Rounded up: the chance of the opening must not count a reward that is left out here.
-        origin = self._setup.experiment.origin
+        origin = self._setup.design.origin
         kept, ceiling = np.empty(0), opening.ceiling - origin + ROUNDING * abs(origin)
         while len(kept) < opening.count:
             draws = self._setup.samplers[opening.arm](self._streams[opening.arm], _LARGEST_DRAW)
@@ -191,9 +187,7 @@ class Game:
         if len(old) < size:
             kept = old[: self._taken(arm)]
             if len(kept) > _KEPT_FLOATS:
-                require_memory(
-                    8 * size, f"the rewards that {self._setup.experiment.policy.name} keeps"
-                )
+                require_memory(8 * size, f"the rewards that {self._setup.design.policy.name} keeps")
             self._stores[arm] = np.empty(size)
             self._stores[arm][: len(kept)] = kept
         self._arms["store"][arm], self._arms["room"][arm] = self._stores[arm].ctypes.data, room

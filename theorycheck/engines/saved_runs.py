@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from theorycheck.core.errors import InputError
 from theorycheck.core.files import writable_folder, write_atomically
-from theorycheck.engines.experiment import Experiment
+from theorycheck.engines.design import Design
 from theorycheck.engines.game import Counts, Snapshot
 
 FORMAT = 1
@@ -24,12 +24,10 @@ _WORK_PER_SAVE = 20
 class SavedRuns:
     """With no folder it saves nothing. Any thread may write to it."""
 
-    def __init__(self, experiment: Experiment, folder: Path | None) -> None:
-        self.pulls = np.zeros(
-            (experiment.runs, len(experiment.rounds), len(experiment.arms)), dtype=np.int64
-        )
-        self.finished = np.zeros(experiment.runs, dtype=bool)
-        self.path = writable_folder(folder) / f"{experiment.fingerprint}.npz" if folder else None
+    def __init__(self, design: Design, folder: Path | None) -> None:
+        self.pulls = np.zeros((design.runs, len(design.rounds), len(design.arms)), dtype=np.int64)
+        self.finished = np.zeros(design.runs, dtype=bool)
+        self.path = writable_folder(folder) / f"{design.fingerprint}.npz" if folder else None
         self._snapshots: dict[int, Snapshot] = {}
         self._lock = threading.Lock()
         self._due = time.monotonic() + SECONDS_BETWEEN_SAVES

@@ -13,7 +13,7 @@ from theorycheck.core.progress import Progress, silent
 from theorycheck.engines.arms import check_rewards, gaps_of, in_turn
 from theorycheck.engines.centring import centred
 from theorycheck.engines.cluster import play_on_cluster
-from theorycheck.engines.experiment import Experiment, Opening
+from theorycheck.engines.design import Design, Opening
 from theorycheck.engines.game import Counts, Setup
 from theorycheck.engines.index import CompiledIndex
 from theorycheck.engines.leaps.planning import error_per_run, obstacle, rarity_for
@@ -80,12 +80,12 @@ class Plan:
         def report(done: float) -> None:
             progress(f"{shorten(self.policy.text)} ({self.engine})", float(done), self.runs)
 
-        saved_runs = SavedRuns(self.setup.experiment, checkpoints)
+        saved_runs = SavedRuns(self.setup.design, checkpoints)
         try:
             if scheduler is None:
                 play_on_threads(self.setup, saved_runs, self.workers, report)
             else:
-                play_on_cluster(self.setup.experiment, saved_runs, scheduler, report)
+                play_on_cluster(self.setup.design, saved_runs, scheduler, report)
         finally:
             saved_runs.save()
         error = self.runs * error_per_run(self.runs) if self.engine == "leap" else 0.0
@@ -132,12 +132,12 @@ def plan(
     if engine == "leap" and reason:
         raise InputError(f"the leap engine does not apply: {reason}", "use --engine step")
     leaping = engine != "step" and not reason
-    experiment = Experiment(
+    design = Design(
         arms, policy, rounds, runs, seed, rarity if leaping else None, openings, centred=moved
     )
-    workers = min(workers, _workers_that_fit(experiment, rule))
+    workers = min(workers, _workers_that_fit(design, rule))
     chosen = "leap" if leaping else "step"
-    return Plan(arms, policy, rounds, runs, chosen, reason, Setup(experiment, rule), workers)
+    return Plan(arms, policy, rounds, runs, chosen, reason, Setup(design, rule), workers)
 
 
 def checkpoints_for(horizon: int, rounds: Sequence[int] | None = None) -> tuple[int, ...]:
@@ -149,13 +149,12 @@ def checkpoints_for(horizon: int, rounds: Sequence[int] | None = None) -> tuple[
     return tuple(sorted({*given, horizon}))
 
 
-def _workers_that_fit(experiment: Experiment, rule: CompiledIndex) -> int:
-    estimator = experiment.policy.estimator
+def _workers_that_fit(design: Design, rule: CompiledIndex) -> int:
+    estimator = design.policy.estimator
     if not estimator.floats_per_reward:
-        return experiment.runs
+        return design.runs
     size = 8 * max(
-        estimator.expected_floats(law, experiment.horizon, rule.constants)
-        for law in experiment.played
+        estimator.expected_floats(law, design.horizon, rule.constants) for law in design.played
     )
-    require_memory(size, f"the rewards that {shorten(experiment.policy.text)} keeps in one run")
+    require_memory(size, f"the rewards that {shorten(design.policy.text)} keeps in one run")
     return max(1, int(usable_memory() / (size + 1)))

@@ -57,7 +57,7 @@ def _play(
         game.restore(run, saved)
     due = time.monotonic() + SECONDS_BETWEEN_SAVES
     while not game.advance():
-        under_way[game] = game.rounds_played / setup.experiment.horizon
+        under_way[game] = game.rounds_played / setup.design.horizon
         stopping = stop.is_set()
         if saved_runs.path is not None and (stopping or time.monotonic() >= due):
             saved_runs.note(run, game.snapshot())

@@ -13,7 +13,7 @@ import numpy as np
 import sympy
 from flint import arb
 
-from theorycheck.engines.experiment import Opening
+from theorycheck.engines.design import Opening
 from theorycheck.engines.simulation import plan
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.floats import Floats

@@ -21,7 +21,7 @@ class Opening:
 
 
 @dataclass(frozen=True)
-class Experiment:
+class Design:
     arms: tuple[Law, ...]
     policy: IndexPolicy
     rounds: tuple[int, ...]
