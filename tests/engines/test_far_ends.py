@@ -58,6 +58,8 @@ FAR_ENDS = {
     "student_t(1e300)": special.ndtr,
     "lognormal(0, 36)": lambda x: special.ndtr(np.log(x) / 36),
     "lognormal(-660, 1e-9)": lambda x: special.ndtr((np.log(x) + 660) / 1e-9),
+    "weibull(0.02, 1e200)": stats.weibull_min(0.02, 0, 1e200).cdf,
+    "weibull(1e6, 1e-280)": stats.weibull_min(1e6, 0, 1e-280).cdf,
 }
 
 

@@ -21,6 +21,7 @@ MEMBERS = {
     "pareto(6, 2)": stats.pareto(6, scale=2),
     "student_t(7)": stats.t(7),
     "lognormal(0.2, 0.5)": stats.lognorm(0.5, scale=math.exp(0.2)),
+    "weibull(1.5, 2)": stats.weibull_min(1.5, scale=2),
 }
 
 
