@@ -4,11 +4,39 @@ import sympy
 
 from theorycheck.formulas.tree import Formula
 from theorycheck.laws.base import Law
+from theorycheck.laws.classes.subgaussian import Subgaussian
 from theorycheck.laws.figures import subexponential_constants
+from theorycheck.laws.finite import Finite
 from theorycheck.laws.law_class import Constraint, LawClass, UnmetError
-from theorycheck.laws.membership import Membership, decays
+from theorycheck.laws.membership import Membership, at_most, by_generating_function, decays
 from theorycheck.laws.tails import Decay
-from theorycheck.numerics.figures import as_formula
+from theorycheck.numerics.figures import as_formula, sign
+
+
+class Subexponential(LawClass):
+    """log E exp(s·(X − mean)) ≤ v²·s²/2 for all |s| < 1/alpha (Ashutosh et al. 2020)"""
+
+    signature, conditions = ("v", "alpha"), ("v > 0", "alpha > 0")
+    constraint = Constraint.GENERATING_FUNCTION
+
+    def membership(self, law: Law) -> Membership:
+        v, alpha = self.parameters
+        if (by_tails := decays(law, Decay.SUBEXPONENTIAL)).answer != "yes":
+            return by_tails
+        if (by_variance := at_most("variance", law.variance, v**2)).answer == "no":
+            return by_variance
+        own = subexponential_constants(law)
+        if own and sign(own[1] - alpha) in (-1, 0):
+            by_proxy = at_most("variance proxy", own[0], v**2)
+            if by_proxy.answer == "yes":
+                return by_proxy
+        reason = f"{by_variance.reason}, but its generating function could not be compared"
+        found = by_generating_function(law, v, v / alpha)
+        return found or Membership("unknown", by_variance.figure, reason)
+
+    def stretch(self, shape: Finite, share: float) -> float:
+        """The class holds every law that is subgaussian with sigma = v."""
+        return Subgaussian(self.text, self.parameters[:1]).stretch(shape, share)
 
 
 class AnySubexponential(LawClass):
