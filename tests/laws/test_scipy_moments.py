@@ -7,6 +7,7 @@ from scipy import stats
 
 from theorycheck import InputError
 from theorycheck.laws.classes import read_class
+from theorycheck.laws.quadrature import quadrature
 from theorycheck.laws.reading import read_law
 
 WITH_INDEX = {
@@ -53,7 +54,19 @@ def test_a_moment_that_cannot_be_found_is_refused():
 
 
 def test_the_kurtosis_of_a_narrow_law_survives_cancellation():
-    """These tend to Gumbel's law and the logistic. SciPy says 583 and 5.1."""
-    narrow = stats.invweibull(31740), stats.fisk(9257)
+    """These tend to Gumbel's law and the logistic. SciPy says 583, 5.1 and 6.3."""
+    narrow = stats.invweibull(31740), stats.fisk(9257), stats.weibull_max(8606)
     found = [float(read_law(frozen).kurtosis) for frozen in narrow]
-    assert found == pytest.approx([5.4, 4.2], rel=1e-3)
+    assert found == pytest.approx([5.4, 4.2, 5.4], rel=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore:Error in function")
+@pytest.mark.parametrize(
+    "frozen",
+    [stats.invgauss(0.145), stats.invgauss(0.01), stats.wald(), stats.arcsine(), stats.fisk(3)],
+)
+def test_quadrature_drops_the_quantiles_that_scipy_misplaces(frozen):
+    values, weights = quadrature(read_law(frozen))
+    assert [weights @ values, weights @ values**2] == pytest.approx(
+        [frozen.moment(k) for k in (1, 2)]
+    )

@@ -20,6 +20,7 @@ from theorycheck.laws.combined import Affine, Mixture, Sum, location, shifted
 from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.from_scipy import ScipyLaw
+from theorycheck.laws.scipy_moments import are_strays
 
 Rule = tuple[Floats, Floats]
 """Points and their weights, which are above 0 and add up to 1."""
@@ -202,7 +203,10 @@ def _continuous_rule(law: Named | ScipyLaw, integrand: _Integrand) -> Rule:
             chances = np.exp(edges[:-1, None] + radii * (1 + _GAUSS[0]))
             last = math.exp(levels[-1])
             weights = np.r_[last, (chances * radii * _GAUSS[1]).ravel()]
-            values = np.clip(quantile(np.r_[last, chances.ravel()]), -_FARTHEST, _FARTHEST)
+            chances = np.r_[last, chances.ravel()]
+            values = np.clip(quantile(chances), -_FARTHEST, _FARTHEST)
+            if isinstance(law, ScipyLaw):
+                values[are_strays(frozen, values, chances)] = np.nan
         if tail.order.is_finite and 0 < power < tail.order:
             values[0] *= (1 - power / float(tail.order)) ** (-1 / power)
         # SciPy gives up far out in some tails, where the weights are negligible.

@@ -9,6 +9,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from theorycheck.formulas.floats import Floats
 
@@ -18,6 +19,7 @@ _CHANCES = 2.0 ** np.array([-30, -40, -50])
 # Below this, a density's own floats begin to lose digits.
 _LEAST_LOG_DENSITY = -650
 _SLOPE_ERROR, _SETTLED, _ROUGH = 1e-7, 1e-7, 1e-2
+_FAR_OUT, _LEAST_HELD = 1e-12, 1e-6
 _STEP = 1 / 16
 _NODES = np.arange(0, 4, _STEP)
 _UNKNOWN, _ALL = (0, MOST_MOMENTS), (MOST_MOMENTS, MOST_MOMENTS)
@@ -58,6 +60,7 @@ def checked(frozen: Any, stated: list[float]) -> list[float]:
     with np.errstate(all="ignore"), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         values = np.array([frozen.ppf(chances), frozen.isf(chances)])
+        values[are_strays(frozen, values, chances)] = np.nan
         # The outermost nodes that SciPy can place must not matter.
         reach = np.isfinite(values).sum(axis=1, keepdims=True) * _STEP
         every = figures(True)
@@ -68,6 +71,12 @@ def checked(frozen: Any, stated: list[float]) -> list[float]:
         agrees = abs(every - stated) / units <= _SETTLED + 30 * error
     own = np.where(error < _SETTLED, every, np.nan)
     return list(np.where(agrees | ~(error < _ROUGH), stated, own).tolist())
+
+
+def are_strays(frozen: Any, quantiles: Floats, chances: Floats) -> NDArray[np.bool_]:
+    """Far out, SciPy may put a quantile where its own density could not hold that chance."""
+    held = frozen.pdf(quantiles) * abs(quantiles - frozen.median())
+    return np.asarray((chances < _FAR_OUT) & ~(held > _LEAST_HELD * chances))
 
 
 def _by_density(frozen: Any, side: int) -> tuple[int, int]:
