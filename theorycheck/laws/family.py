@@ -57,7 +57,7 @@ class Family:
     draw: Callable[..., Floats]
     """Given a generator and a size, a new array of rewards."""
     summands: Callable[..., tuple[Any, ...]] | None = None
-    """A constant and independent `Term`s that add up to X. The leap engine draws their totals."""
+    """A constant and independent `Summand`s that add up to X, for the leap engine."""
     scipy_name: str
     scipy_arguments: Callable[..., dict[str, float]]
     from_scipy: str

@@ -10,7 +10,7 @@ LARGEST_COUNT = 1e9
 
 
 @dataclass(frozen=True)
-class Term:
+class Summand:
     """`scale` times a standard variable of the kind, with this shape or rate."""
 
     kind: int

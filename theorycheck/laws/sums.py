@@ -17,7 +17,7 @@ from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.combined import Affine, Mixture, Sum
 from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Finite, Sample
-from theorycheck.laws.summands import BRANCH, GAMMA, NORMAL, POISSON, UNIFORM, Term
+from theorycheck.laws.summands import BRANCH, GAMMA, NORMAL, POISSON, UNIFORM, Summand
 from theorycheck.laws.variates import binomial, gamma, normal, poisson
 
 _MOST_BRANCHES = 100_000
@@ -29,7 +29,7 @@ _LOPSIDED = 1e-7
 class Branch:
     weight: float
     shift: float
-    terms: tuple[Term, ...] = ()
+    terms: tuple[Summand, ...] = ()
 
 
 @dataclass(frozen=True)

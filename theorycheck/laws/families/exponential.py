@@ -6,7 +6,7 @@ from sympy import exp
 
 from theorycheck.laws.families.gamma import gamma_mgf, gamma_tail
 from theorycheck.laws.family import Family, rescaled
-from theorycheck.laws.summands import GAMMA, Term
+from theorycheck.laws.summands import GAMMA, Summand
 from theorycheck.laws.tails import Decay, upwards
 
 FAMILY = Family(
@@ -20,7 +20,7 @@ FAMILY = Family(
     absolute_moment=lambda p, rate: (p + 1).gamma() / rate**p,
     mgf=lambda s, rate: gamma_mgf(s, arb(1), rate),
     draw=lambda rng, size, rate: rescaled(rng.standard_exponential(size), 1 / rate),
-    summands=lambda rate: (0.0, Term(GAMMA, 1 / rate)),
+    summands=lambda rate: (0.0, Summand(GAMMA, 1 / rate)),
     scipy_name="expon",
     scipy_arguments=lambda rate: {"scale": 1 / rate},
     from_scipy="{scale}*exponential(1) + {loc}",

@@ -9,7 +9,7 @@ from sympy import exp, rf
 
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.family import LARGE_SHAPE, Family
-from theorycheck.laws.summands import GAMMA, NORMAL_FROM, Term
+from theorycheck.laws.summands import GAMMA, NORMAL_FROM, Summand
 from theorycheck.laws.tails import Decay, upwards
 from theorycheck.numerics.reals import Real
 from theorycheck.numerics.series import falling_series
@@ -60,7 +60,7 @@ FAMILY = Family(
     ),
     is_narrow=lambda shape, rate: shape > LARGE_SHAPE,
     draw=draw_gamma,
-    summands=lambda shape, rate: (0.0, Term(GAMMA, 1 / rate, shape)),
+    summands=lambda shape, rate: (0.0, Summand(GAMMA, 1 / rate, shape)),
     scipy_name="gamma",
     scipy_arguments=lambda shape, rate: {"a": shape, "scale": 1 / rate},
     from_scipy="{scale}*gamma({a}, 1) + {loc}",

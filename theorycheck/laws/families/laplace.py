@@ -5,7 +5,7 @@ from flint import arb, fmpq
 from sympy import exp
 
 from theorycheck.laws.family import Family, absolute_power, moment_of_sum_above, symmetric_moment
-from theorycheck.laws.summands import GAMMA, Term
+from theorycheck.laws.summands import GAMMA, Summand
 from theorycheck.laws.tails import Decay, both_sides
 from theorycheck.numerics.reals import Real
 
@@ -56,7 +56,7 @@ FAMILY = Family(
     ),
     mgf=_mgf,
     draw=lambda rng, size, loc, scale: rng.laplace(loc, scale, size),
-    summands=lambda loc, scale: (loc, Term(GAMMA, scale), Term(GAMMA, -scale)),
+    summands=lambda loc, scale: (loc, Summand(GAMMA, scale), Summand(GAMMA, -scale)),
     scipy_name="laplace",
     scipy_arguments=lambda loc, scale: {"loc": loc, "scale": scale},
     from_scipy="laplace({loc}, {scale})",

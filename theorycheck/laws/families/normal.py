@@ -5,7 +5,7 @@ from flint import arb
 from sympy import exp, pi, sqrt
 
 from theorycheck.laws.family import Family, rescaled, symmetric_moment
-from theorycheck.laws.summands import NORMAL, Term
+from theorycheck.laws.summands import NORMAL, Summand
 from theorycheck.laws.tails import Decay, both_sides
 
 
@@ -34,7 +34,7 @@ FAMILY = Family(
     absolute_moment=_absolute_moment,
     mgf=lambda s, mean, sd: (s * mean + s * s * sd * sd / 2).exp(),
     draw=lambda rng, size, mean, sd: rescaled(rng.standard_normal(size), sd, mean),
-    summands=lambda mean, sd: (mean, Term(NORMAL, sd)),
+    summands=lambda mean, sd: (mean, Summand(NORMAL, sd)),
     scipy_name="norm",
     scipy_arguments=lambda mean, sd: {"loc": mean, "scale": sd},
     from_scipy="normal({loc}, {scale})",

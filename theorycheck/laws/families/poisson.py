@@ -11,7 +11,7 @@ from sympy.functions.combinatorial.numbers import stirling
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.families.gamma import gamma_tail
 from theorycheck.laws.family import LARGE_SHAPE, Family
-from theorycheck.laws.summands import LARGEST_COUNT, NORMAL_FROM, POISSON, Term
+from theorycheck.laws.summands import LARGEST_COUNT, NORMAL_FROM, POISSON, Summand
 from theorycheck.laws.tails import Decay, upwards
 from theorycheck.numerics.reals import Real
 
@@ -46,7 +46,7 @@ FAMILY = Family(
     log_density=lambda x, rate: x * rate.log() - rate - (x + 1).lgamma(),
     is_narrow=lambda rate: rate > LARGE_SHAPE,
     draw=_draw,
-    summands=lambda rate: (0.0, Term(POISSON, 1.0, rate)),
+    summands=lambda rate: (0.0, Summand(POISSON, 1.0, rate)),
     scipy_name="poisson",
     scipy_arguments=lambda rate: {"mu": rate},
     from_scipy="poisson({mu}) + {loc}",

@@ -3,7 +3,7 @@
 from flint import arb
 
 from theorycheck.laws.family import Family, absolute_power, rescaled
-from theorycheck.laws.summands import UNIFORM, Term
+from theorycheck.laws.summands import UNIFORM, Summand
 from theorycheck.laws.tails import Tail, Tails
 from theorycheck.numerics.reals import Real
 
@@ -40,7 +40,7 @@ FAMILY = Family(
     ),
     mgf=lambda s, a, b: ((s * b).exp() - (s * a).exp()) / (s * (b - a)),
     draw=lambda rng, size, a, b: rescaled(rng.random(size), b - a, a),
-    summands=lambda a, b: (a, Term(UNIFORM, b - a)),
+    summands=lambda a, b: (a, Summand(UNIFORM, b - a)),
     scipy_name="uniform",
     scipy_arguments=lambda a, b: {"loc": a, "scale": b - a},
     from_scipy="uniform({loc}, {loc} + {scale})",
