@@ -63,7 +63,8 @@ def test_the_same_command_resumes_after_kill(tmp_path, cli):
     arguments += ["--horizon", "2e6", "--runs", "20"]
     unbroken = cli(*arguments).json
     hasty = (
-        "import sys; from theorycheck.engines import saved_runs; saved_runs.SECONDS_BETWEEN_SAVES = 0; "
+        "import sys; from theorycheck.engines import saved_runs; "
+        "saved_runs.SECONDS_BETWEEN_SAVES = 0; "
         "from theorycheck.cli.main import main; main(sys.argv[1:])"
     )
     with subprocess.Popen([sys.executable, "-c", hasty, *arguments, "--out", tmp_path]) as process:
