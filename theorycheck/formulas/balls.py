@@ -10,8 +10,17 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from theorycheck.formulas.functions import Function, applied, form, operation
-from theorycheck.formulas.tree import Call, Constant, Formula, Negation, Number, Variable, children
+from theorycheck.formulas.functions import OPERATORS, Function, applied, form, operation
+from theorycheck.formulas.tree import (
+    Binary,
+    Call,
+    Constant,
+    Formula,
+    Negation,
+    Number,
+    Variable,
+    children,
+)
 
 _MOST_SUMMED = 20_000
 _CONSTANTS = {"pi": arb.pi, "E": arb.const_e, "inf": arb.pos_inf}
@@ -24,6 +33,8 @@ def ball(value: int | Fraction) -> arb:
 def to_ball(node: Formula, values: Mapping[str, arb]) -> arb:
     """An enclosure at the precision of `flint.ctx`. Takes no `diff` or long `sum`."""
     match node:
+        case Binary(sign, left, right):  # the commonest, so it takes a short cut
+            return apply(OPERATORS[sign], (to_ball(left, values), to_ball(right, values)))
         case Number(value):
             return ball(value)
         case Variable(name):
@@ -42,16 +53,16 @@ def to_ball(node: Formula, values: Mapping[str, arb]) -> arb:
 
 def apply(function: Function, arguments: Sequence[arb]) -> arb:
     # Arb would forget an undefined argument: it takes sin(nan) to be [-1, 1], and nan^0 to be 1.
-    if not all(argument.is_finite() for argument in arguments):
+    if not all(map(arb.is_finite, arguments)):
         return arb.nan()
     return applied(function, form(function, "ball"), arguments)
 
 
 def power(base: arb, exponent: arb) -> arb:
     # Arb takes 0^0 to be 1, and has no power of a ball around 0.
-    if base.contains(0) and not exponent > 0:
-        return arb.nan()
-    return base * base if exponent == 2 and base.contains(0) else base**exponent
+    if not base.contains(0):
+        return base**exponent
+    return base * base if exponent == 2 else base**exponent if exponent > 0 else arb.nan()
 
 
 def kl(p: arb, q: arb) -> arb:

@@ -6,8 +6,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import gamma, rel_entr
 
-from theorycheck.formulas.functions import applied, form, operation
-from theorycheck.formulas.tree import Constant, Formula, Negation, Number, Variable, children
+from theorycheck.formulas.functions import OPERATORS, applied, form, operation
+from theorycheck.formulas.tree import (
+    Binary,
+    Constant,
+    Formula,
+    Negation,
+    Number,
+    Variable,
+    children,
+)
 
 Floats = NDArray[np.float64]
 
@@ -23,6 +31,8 @@ def to_floats(node: Formula, values: Mapping[str, ArrayLike]) -> Floats:
 def _value(node: Formula, values: Mapping[str, ArrayLike]) -> Floats:
     result: ArrayLike
     match node:
+        case Binary(sign, left, right):  # the commonest, so it takes a short cut
+            result = form(OPERATORS[sign], "floats")(_value(left, values), _value(right, values))
         case Number(value):
             result = float(value) if value < 2**1023 else np.inf
         case Variable(name):
@@ -38,6 +48,8 @@ def _value(node: Formula, values: Mapping[str, ArrayLike]) -> Floats:
 
 
 def power(base: Floats, exponent: Floats) -> Floats:
+    if exponent.ndim == 0 and abs(float(exponent)) > 0:
+        return base**exponent
     # NumPy takes 0^0, nan^0 and 1^nan to be 1.
     is_undefined = ((exponent == 0) & ~(abs(base) > 0)) | np.isnan(exponent)
     return np.where(is_undefined, np.nan, base**exponent)
