@@ -67,7 +67,8 @@ def power(a: float, b: float, c: float, d: float) -> Range:
             return math.nan, math.nan
         if c % 2 == 0:
             a, b = absolute(a, b)
-    return _hull(a**c, a**d, b**c, b**d)
+    p, q = a**c, b**c
+    return _hull(p, q, p, q) if c == d else _hull(p, a**d, q, b**d)
 
 
 @helper
