@@ -20,7 +20,7 @@ def main(count=20):
         context, drawing = Context(seed=seed), []
         for claim, paper in claims:
             with patch.object(Context, "seed_for", autospec=True, side_effect=real) as seed_for:
-                result = check_claim(claim, paper, context)
+                result = check_claim(claim, paper, context).result
             drawing += [(claim, paper)] * seed_for.called
             if not result.as_expected:
                 surprises += 1

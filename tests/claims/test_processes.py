@@ -52,8 +52,8 @@ def test_an_interruption_ends_the_processes():
     paper = Paper(title="Notes", claims=[Telling(id=f"{k}", relation="1 < 2") for k in range(50)])
     processes = []
 
-    def interrupt(result):
-        processes.append(int(result.evidence.summary))
+    def interrupt(checked):
+        processes.append(int(checked.result.evidence.summary))
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):

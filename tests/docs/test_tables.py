@@ -13,8 +13,8 @@ import theorycheck
 from tests.docs.pages import ROOT, source
 from theorycheck.advice.findings import Findings
 from theorycheck.api.simulate import Simulation
-from theorycheck.claims.files.kinds import KINDS
-from theorycheck.claims.files.values import keys_of
+from theorycheck.claims.keys import keys_of
+from theorycheck.claims.kinds import KINDS
 from theorycheck.formulas.pasted.rewriting import plain_text
 from theorycheck.prover.kernel import checking
 from theorycheck.prover.kernel.proofs import RULES
@@ -44,7 +44,10 @@ def test_every_stored_key_is_documented(stored):
     def keys(kind):
         if is_dataclass(kind):
             yield from (field.name for field in fields(kind))
-        for part in get_type_hints(kind).values() if is_dataclass(kind) else get_args(kind):
+        yield from (members := getattr(kind, "__struct_fields__", ()))
+        for part in (
+            get_type_hints(kind).values() if is_dataclass(kind) or members else get_args(kind)
+        ):
             yield from keys(part)
 
     assert unmentioned(keys(stored), "docs/formats.md") == []

@@ -25,7 +25,7 @@ CONTEXT = Context()
 
 @cache
 def checked(claim_id):
-    return check_claim(*CLAIMS[claim_id], CONTEXT)
+    return check_claim(*CLAIMS[claim_id], CONTEXT).result
 
 
 @pytest.mark.parametrize(
@@ -38,4 +38,4 @@ def test_the_verdict_is_the_expected_one(claim_id):
 
 @pytest.mark.parametrize("claim_id", ["lattimore2017/lemma-5", "lattimore2017/section-2/index"])
 def test_one_seed_gives_the_same_figures(claim_id):
-    assert repr(check_claim(*CLAIMS[claim_id], Context())) == repr(checked(claim_id))
+    assert repr(check_claim(*CLAIMS[claim_id], Context()).result) == repr(checked(claim_id))

@@ -38,7 +38,7 @@ class Scripted(Claim):
 
 
 def checked(claim):
-    return check_claim(claim, Paper(title="Notes", claims=[claim]), Context())
+    return check_claim(claim, Paper(title="Notes", claims=[claim]), Context()).result
 
 
 def outcome(kind, **fields):

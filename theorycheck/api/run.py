@@ -32,8 +32,8 @@ def run(
     """Check the claims of built-in papers, claim files or `Paper`s; by default, of the built-in
     ones. A `.py` file is run as code, and a `.toml` file never is.
 
-    `only` keeps the ids that match a pattern such as "*/lemma-*". With `out`, the results and
-    the report are written to that folder. Unless `cache` is false, a claim of your own that
+    `only` keeps the ids that match a pattern such as "*/lemma-*". With `out`, the results,
+    the certificates and the report are written to that folder. Unless `cache` is false, a claim of your own that
     has not changed keeps the result of an earlier run. The built-in papers are checked in
     `workers` processes, by default two, and the results do not depend on their number.
     """
@@ -48,7 +48,7 @@ def run(
     )
     folder = None if out is None else writable_folder(out)
     patterns = [only] if isinstance(only, str) else only
-    results = run_papers(chosen, patterns, context, cached, BUILT_IN, workers)
+    results = run_papers(chosen, patterns, context, cached, BUILT_IN, workers, folder)
     if folder is not None:
         # Stored first: if drawing fails, the verdicts are not lost.
         stored = save_results(results, folder)

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self, get_args
+from typing import Any, ClassVar, Literal, Self, get_args
 
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Outcome
@@ -21,6 +21,9 @@ REMARK = "/remark"
 @dataclass(frozen=True, kw_only=True)
 class Claim(ABC):
     """In all text, formulas stand between backticks."""
+
+    FIGURES: ClassVar[Sequence[str]] = ()
+    """Names that the kind gives a meaning. In pasted text too, none is a product of letters."""
 
     id: str
     says: str = ""
@@ -48,6 +51,10 @@ class Claim(ABC):
     @abstractmethod
     def formal(self) -> Sequence[str]:
         """Exactly what `check` checks, in short lines."""
+
+    def validate(self) -> None:
+        """Raise InputError for a mistake that shows only in several keys together."""
+        self.formal()
 
     @property
     def verdict_if_true(self) -> Verdict:

@@ -22,7 +22,7 @@ class Context:
     seed: int = 0
     progress: Progress = silent
     verdict_only: bool = False
-    """Whether the claim is a mutant, of which only the verdict and its summary are kept."""
+    """Whether only the verdict and its summary are kept, as of a mutant or in a recheck."""
     _shared: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def by_effort(self, quick: _T, full: _T) -> _T:

@@ -9,7 +9,9 @@ EXAMPLE = "theorycheck recheck proof.json"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="as written by prove --certificate")
+    parser.add_argument(
+        "file", metavar="FILE", help="as written by prove --certificate, or by run --out"
+    )
 
 
 def status(found: "Recheck") -> int:

@@ -28,8 +28,8 @@ def read_stored(path: Path, newest: int, fix: str) -> dict[str, Any]:
     return dict(stored)
 
 
-def typed(stored: object, kind: type[_T], path: Path, fix: str) -> _T:
+def typed(stored: object, kind: type[_T], path: Path, fix: str, strict: bool = True) -> _T:
     try:
-        return msgspec.convert(stored, kind)
+        return msgspec.convert(stored, kind, strict=strict)
     except (msgspec.ValidationError, RecursionError) as error:
         raise InputError(f"{path} is damaged: {shorten(error)}", fix) from None

@@ -2,28 +2,44 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
+
+import msgspec
 
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Outcome, undecided
 from theorycheck.core.verdicts import Verdict
+from theorycheck.prover import transcripts
 from theorycheck.running.results import ClaimResult, MutantResult
 
 
-def check_claim(claim: Claim, paper: Paper, context: Context) -> ClaimResult:
+class Checked(NamedTuple):
+    result: ClaimResult
+    proofs: Sequence[str] = ()
+    """If it is proved: the certificate of each question that its check asked, as JSON."""
+
+
+def check_claim(claim: Claim, paper: Paper, context: Context) -> Checked:
     """A crash becomes `undecided` with the error, so that one claim cannot stop a run."""
     formal: Sequence[str] = ()
     try:
         formal = claim.formal()
-        outcome, mutant = _check_with_control(claim, context)
+        with transcripts.recording() as kept:
+            outcome = claim.check(context)
+        outcome, mutant = _controlled(outcome, claim, context)
+        proofs = [
+            msgspec.json.encode(c).decode() for c in kept if outcome.verdict == Verdict.PROVED
+        ]
     except Exception as crash:
         return crashed(claim, paper, f"{type(crash).__name__}: {crash}", formal)
-    return replace(_result(claim, paper, outcome, formal), mutant=mutant)
+    result = replace(_result(claim, paper, outcome, formal), mutant=mutant)
+    return Checked(result, list(dict.fromkeys(proofs)))
 
 
-def crashed(claim: Claim, paper: Paper, error: str, formal: Sequence[str] = ()) -> ClaimResult:
+def crashed(claim: Claim, paper: Paper, error: str, formal: Sequence[str] = ()) -> Checked:
     outcome = undecided(f"The check failed with {error}")
-    return replace(_result(claim, paper, outcome, formal), error=error)
+    return Checked(replace(_result(claim, paper, outcome, formal), error=error))
 
 
 def _result(claim: Claim, paper: Paper, outcome: Outcome, formal: Sequence[str]) -> ClaimResult:
@@ -46,8 +62,9 @@ def _result(claim: Claim, paper: Paper, outcome: Outcome, formal: Sequence[str])
     )
 
 
-def _check_with_control(claim: Claim, context: Context) -> tuple[Outcome, MutantResult | None]:
-    outcome = claim.check(context)
+def _controlled(
+    outcome: Outcome, claim: Claim, context: Context
+) -> tuple[Outcome, MutantResult | None]:
     if not claim.mutant or outcome.verdict not in (Verdict.PROVED, Verdict.SUPPORTED):
         return outcome, None
     mutant = claim.mutated()

@@ -9,8 +9,7 @@ from itertools import groupby
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.context import Context, Effort
 from theorycheck.core.workers import BrokenProcessPool, new_worker
-from theorycheck.running.checking import check_claim, crashed
-from theorycheck.running.results import ClaimResult
+from theorycheck.running.checking import Checked, check_claim, crashed
 
 Task = tuple[Claim, Paper]
 
@@ -19,7 +18,7 @@ _context = cache(Context)
 
 
 def check_in_processes(
-    tasks: Sequence[Task], context: Context, workers: int, note: Callable[[ClaimResult], None]
+    tasks: Sequence[Task], context: Context, workers: int, note: Callable[[Checked], None]
 ) -> None:
     """`note` hears each result, on this thread, as it arrives."""
     # The claims of one theorem or section share simulations, so one process gets them all.
@@ -27,7 +26,7 @@ def check_in_processes(
     places = deque(list(place) for _, place in grouped)
     pools = [new_worker() for _ in range(min(workers, len(places)))]
     queues = [deque[Task]() for _ in pools]
-    running: dict[Future[ClaimResult], tuple[int, Task]] = {}
+    running: dict[Future[Checked], tuple[int, Task]] = {}
 
     def start(slot: int) -> None:
         if places and not queues[slot]:
@@ -51,5 +50,5 @@ def check_in_processes(
             pool.shutdown(kill_workers=True)
 
 
-def _check(claim: Claim, paper: Paper, effort: Effort, seed: int) -> ClaimResult:
+def _check(claim: Claim, paper: Paper, effort: Effort, seed: int) -> Checked:
     return check_claim(claim, paper, _context(effort, seed))

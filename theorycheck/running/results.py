@@ -1,7 +1,7 @@
 """The results of a run: all that a report needs, and the format of `results.json`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from theorycheck.claims.claim import FindingKind
@@ -46,6 +46,8 @@ class ClaimResult(Displayed):
     """Set if the check crashed."""
     cause: str | None = None
     """The claim whose fault this one shares, if it is refuted."""
+    certificate: str | None = None
+    """The file that holds its proof, from the folder of `results.json`."""
 
     @property
     def as_expected(self) -> bool:
@@ -87,4 +89,4 @@ class Results(Displayed):
         return f"{len(verdicts)} claim{'s' * (len(verdicts) != 1)}: {counts}"
 
     def to_json(self) -> Any:
-        return plain(asdict(self))
+        return plain(self)

@@ -6,13 +6,15 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.context import Context
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.core.verdicts import Verdict
 from theorycheck.running.cache import ResultCache
-from theorycheck.running.checking import check_claim
+from theorycheck.running.certificates import save_certificate
+from theorycheck.running.checking import Checked, check_claim
 from theorycheck.running.processes import check_in_processes
 from theorycheck.running.results import FORMAT, ClaimResult, PaperResult, Results
 
@@ -28,20 +30,22 @@ def run_papers(
     cached: Collection[str] = (),
     portable: Collection[str] = (),
     workers: int = 1,
+    out: Path | None = None,
 ) -> Results:
     """`papers` is keyed by what the user typed to get each. With no `only`, all claims run.
 
     Only the papers named in `cached` may reuse the results of earlier runs. Only those in
-    `portable`, which bring no code of their own, may be checked in other processes.
+    `portable`, which bring no code of their own, may be checked in other processes. The
+    certificates of the proved claims are written to the folder `out`.
     """
     versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
     chosen = _select(papers, only)
-    ids = [papers[source].full_id(claim.id) for source in chosen for claim in chosen[source]]
-    found: dict[str, ClaimResult] = {}
+    ids = {papers[source].full_id(c.id): c for source in chosen for c in chosen[source]}
+    found: dict[str, Checked] = {}
 
-    def note(result: ClaimResult) -> None:
-        found[result.id] = result
-        context.progress(result.id, len(found), len(ids))
+    def note(checked: Checked) -> None:
+        found[checked.result.id] = checked
+        context.progress(checked.result.id, len(found), len(ids))
 
     context.progress("checking", 0, len(ids))
     sent = [
@@ -59,7 +63,11 @@ def run_papers(
             context.progress(paper.full_id(claim.id), len(found), len(ids))
             check = partial(check_claim, claim, paper, context)
             note(cache.result(claim, check) if cache else check())
-    results = {claim_id: found[claim_id] for claim_id in ids}
+    results = {claim_id: found[claim_id].result for claim_id in ids}
+    for claim_id, result in results.items():
+        if out is not None and result.verdict == Verdict.PROVED:
+            saved = save_certificate(out, claim_id, ids[claim_id], found[claim_id].proofs)
+            results[claim_id] = replace(result, certificate=saved)
     return Results(
         format=FORMAT,
         effort=context.effort,

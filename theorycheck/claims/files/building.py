@@ -1,41 +1,54 @@
 """One claim from its keys: with the shared definitions that it uses, and in the plain syntax."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import is_dataclass, replace
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from difflib import SequenceMatcher, get_close_matches
 from typing import Any
 
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.definitions import Definitions
-from theorycheck.claims.faults import FaultError, under
-from theorycheck.claims.files.kinds import FIGURES_OF, field_values
-from theorycheck.claims.files.syntax import FORMULA_FIELDS, check_syntax, texts_in
-from theorycheck.claims.files.values import keys_of
+from theorycheck.claims.faults import FaultError, KeyPath, under
+from theorycheck.claims.files.values import PARTS, keyword, record_values, require_keys
+from theorycheck.claims.keys import Reader, key_of, keys_of, read_name, texts_in, with_texts
+from theorycheck.claims.kinds import KINDS, Kinds
 from theorycheck.claims.kinds._algebra import AlgebraicClaim
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.formulas.parser import parse_term
-from theorycheck.formulas.pasted.rewriting import Pasting, names_in, plain_text
+from theorycheck.formulas.pasted.rewriting import PASTED, Pasting, names_in, plain_text
 from theorycheck.formulas.tree import CONSTANTS, variables
 
 
-def built(kind: type[Claim], table: Mapping[str, Any], shared: Mapping[str, str]) -> Claim:
-    values = field_values(kind, table)
-    pasting = _pasting(values, [*shared, *FIGURES_OF.get(kind, ())])
-    if "given" in keys_of(kind) and "relation" in values:
-        with under("relation"):
-            read = pasting.claim(values["relation"])
-        given = [*values.get("given", ()), *read.hypotheses]
-        values |= {"relation": read.statement} | ({"given": given} if read.hypotheses else {})
-    values = _in_plain_syntax(values, pasting)
-    if "variable" in keys_of(kind):
-        pasting.refuse_names_that_change_with(values.get("variable", "n"))
-    _add_definitions(kind, values, shared, pasting)
-    claim = kind(**values)
-    check_syntax(claim)
-    _check_names(claim)
+def built(source: Any, shared: Mapping[str, str], kinds: Kinds = KINDS) -> Claim:
+    """From a table, or from a claim made in Python. One of an unknown class stays as it is."""
+    if isinstance(source, Claim):
+        if (name := kinds.name_of(type(source))) is None:
+            return source
+        source = {"kind": name, **{key_of(field): v for field, v in vars(source).items()}}
+    if not isinstance(source, Mapping):
+        raise InputError(f"{shorten(repr(source))} is not a claim", "remove it")
+    kind = kinds[name := _kind_of(source, kinds)]
+    owner = f"a claim of kind {name}"
+
+    def read(table: Mapping[str, Any]) -> dict[str, Any]:
+        values = record_values(kind, table, owner)
+        for key in (k for k in keys_of(kind).values() if k.type == PARTS and k.field in values):
+            for place, part in enumerate(parts := values[key.field]):
+                with under(key.field, place):
+                    named = {"id": "part", **part} if isinstance(part, Mapping) else part
+                    parts[place] = built(named, shared, kinds)
+        return values | ({"side": keyword(values["side"])} if "side" in values else {})
+
+    require_keys(kind, values := read({k: v for k, v in source.items() if k != "kind"}), owner)
+    if mutant := values.get("mutant"):
+        with under("mutant"):
+            values["mutant"] = read({key_of(field): value for field, value in mutant.items()})
+    claim = _in_plain_syntax(kind, values, shared)
+    _validate(claim)
     if claim.mutant:
         with under("mutant"):
-            check_syntax(claim.mutated())
-    return replace(claim, reading="\n".join(filter(None, [claim.reading, *pasting.notes()])))
+            _validate(claim.mutated())
+    return claim
 
 
 def check_definitions(where: Mapping[str, str]) -> None:
@@ -54,35 +67,54 @@ def check_definitions(where: Mapping[str, str]) -> None:
     Definitions(plain)
 
 
-def _formula_texts(values: Mapping[str, Any]) -> list[str]:
-    own = {field: value for field, value in values.items() if field in FORMULA_FIELDS}
-    mutant = _formula_texts(values["mutant"]) if values.get("mutant") else []
-    return [*(text for _, text in texts_in(own)), *mutant]
+def _kind_of(table: Mapping[str, Any], kinds: Kinds) -> str:
+    """The kind that the table names, or else the simplest of those that its keys fit best."""
+    if "kind" in table:
+        if (name := keyword(table["kind"])) not in kinds:
+            raise FaultError(("kind",), f"there is no kind {shorten(name)}", suggest(name, kinds))
+        return name
+    if table.keys() <= keys_of(AlgebraicClaim).keys():
+        examples = "relation, steps, or policy and regret"
+        raise InputError("this claim states nothing to check", f"give it a key such as {examples}")
+    from theorycheck.laws.expectations import STATISTICS  # a named kind may need no SymPy
+
+    name = min(KINDS, key=lambda name: (_misfit(table, KINDS[name]), len(keys_of(KINDS[name]))))
+    uses_moments = re.search(rf"\b({'|'.join(STATISTICS)})\(", str(table.get("relation")))
+    return "moment" if name == "relation" and uses_moments else name
 
 
-def _pasting(values: Mapping[str, Any], known: Iterable[str]) -> Pasting:
-    tables = (values.get(field) for field in ("where", "laws", "ranges", "values", "grid"))
-    declared = [name for table in tables if isinstance(table, Mapping) for name in table]
-    return Pasting(_formula_texts(values), [*declared, *known])
+def _misfit(table: Mapping[str, Any], kind: type[Claim]) -> float:
+    """Counts the keys that are unknown or missing. A misspelt one counts by how far off it is."""
+    keys, cost, meant = keys_of(kind), 0.0, set[str]()
+    for name in table:
+        nearest = get_close_matches(name.lower(), keys, n=1, cutoff=0.7)
+        cost += 1 - SequenceMatcher(None, name, nearest[0]).ratio() if nearest else 1
+        meant.update(nearest)
+    return cost + sum(key.required and name not in meant for name, key in keys.items())
 
 
-def _in_plain_syntax(values: Mapping[str, Any], pasting: Pasting) -> dict[str, Any]:
-    def rewritten(key: str | int, value: Any, read: Callable[[str], str] = pasting.plain) -> Any:
-        with under(key):
-            if isinstance(value, Mapping):
-                return {name: rewritten(name, item) for name, item in value.items()}
-            if isinstance(value, list):
-                read = pasting.hypothesis if key == "given" else read
-                return [rewritten(place, item, read) for place, item in enumerate(value)]
-            if is_dataclass(value) and not isinstance(value, type):
-                return replace(value, **_in_plain_syntax(vars(value), pasting))
-            return read(value) if isinstance(value, str) else value
+def _in_plain_syntax(kind: type[Claim], values: dict[str, Any], shared: Mapping[str, str]) -> Claim:
+    tables = [v for field, v in values.items() if isinstance(v, Mapping) and field != "mutant"]
+    declared = [*(name for table in tables for name in table), *shared, *kind.FIGURES]
+    pasting = Pasting((text for _, text, _ in texts_in(kind, values)), declared)
+    if "given" in keys_of(kind) and "relation" in values:
+        with under("relation"):
+            read = pasting.claim(values["relation"])
+        given = [*values.get("given", ()), *read.hypotheses]
+        values |= {"relation": read.statement} | ({"given": given} if read.hypotheses else {})
 
-    plain = {f: rewritten(f, v) if f in FORMULA_FIELDS else v for f, v in values.items()}
-    if values.get("mutant"):
-        with under("mutant"):
-            plain["mutant"] = _in_plain_syntax(values["mutant"], pasting)
-    return plain
+    def plain(path: KeyPath, text: str, _: Reader) -> str:
+        with under(*path):
+            return pasting.hypothesis(text) if path[-2:-1] == ("given",) else pasting.plain(text)
+
+    values = with_texts(kind, values, plain)
+    if "variable" in keys_of(kind):
+        pasting.refuse_names_that_change_with(values.get("variable", "n"))
+    _add_definitions(kind, values, shared, pasting)
+    of_parts = [line for part in values.get("parts", ()) for line in part.reading.splitlines()]
+    notes = [*pasting.notes(), *(line for line in of_parts if line.startswith(PASTED))]
+    claim = kind(**values)
+    return replace(claim, reading="\n".join(filter(None, [claim.reading, *notes])))
 
 
 def _add_definitions(
@@ -93,7 +125,7 @@ def _add_definitions(
     Leaving out the rest keeps the claim's cached result good when they are edited.
     """
     own, used = values.get("where", {}), dict[str, str]()
-    needed = {name for text in _formula_texts(values) for name in names_in(text)}
+    needed = {name for _, text, _ in texts_in(kind, values) for name in names_in(text)}
     for name in reversed(list(shared)):
         if name in needed:
             with under("where", name):
@@ -107,14 +139,21 @@ def _add_definitions(
         check_definitions(values.get("where", {}))
 
 
-def _check_names(claim: Claim) -> None:
-    """A misspelt name would change the claim: an integer would stay real, and be refuted."""
-    naming = {f: v for f, v in vars(claim).items() if f in ("integers", "variable", "constant")}
-    others = {field: value for field, value in vars(claim).items() if field not in naming}
-    used = {name for text in _formula_texts(others) for name in names_in(text)} - {*CONSTANTS}
-    if isinstance(claim, AlgebraicClaim):
-        used |= {*claim.where}
-    for path, name in texts_in(naming):
-        if name not in used:
+def _validate(claim: Claim) -> None:
+    """Read every text of the claim as its check will, computing nothing."""
+    with under("where"):
+        definitions = Definitions(where := getattr(claim, "where", {}))
+    texts = texts_in(type(claim), vars(claim))
+    for path, text, read in texts:
+        with under(*path):
+            # An empty key is one left out.
+            if path[0] not in ("mutant", "where") and (text or isinstance(path[-1], int)):
+                read(definitions, text)
+    claim.validate()
+    # A misspelt name would change the claim: an integer would stay real, and be refuted.
+    used = {name for _, text, read in texts if read is not read_name for name in names_in(text)}
+    used = used.union(where) - {*CONSTANTS}
+    for path, name, read in texts:
+        if read is read_name and path[0] != "mutant" and name not in used:
             fix = suggest(name, used) if used else "remove it"
             raise FaultError(path, f"the claim has no {shorten(name)}", fix)

@@ -10,10 +10,10 @@ from typing import Any
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.faults import FaultError, under
 from theorycheck.claims.files.building import built, check_definitions
-from theorycheck.claims.files.kinds import KINDS, kind_of
 from theorycheck.claims.files.python_files import line_in_python, python_paper
 from theorycheck.claims.files.toml_text import cleaned, line_of, parsed
-from theorycheck.claims.files.values import key_of, keys_of, typed
+from theorycheck.claims.files.values import typed
+from theorycheck.claims.keys import key_of, keys_of
 from theorycheck.core.errors import InputError, shorten, suggest
 
 FORMAT = 1
@@ -73,11 +73,7 @@ def _vetted(paper: Paper) -> Paper:
         claims = typed(Sequence[Any], paper.claims)
     for place, claim in enumerate(claims):
         with under("claim", place):
-            if not isinstance(claim, Claim):
-                raise InputError(f"{shorten(repr(claim))} is not a claim", "remove it")
-            if (kind := type(claim)) in KINDS.values():
-                table = {name: getattr(claim, key.field) for name, key in keys_of(kind).items()}
-                claims[place] = built(kind, table, {})
+            claims[place] = built(claim, {})
     _check_ids(claims)
     return replace(paper, claims=claims, **about)
 
@@ -97,8 +93,7 @@ def _toml_paper(document: Mapping[str, Any], title: str) -> Paper:
     claims = []
     for place, table in enumerate(document.get("claim", [])):
         with under("claim", place):
-            keys = {name: value for name, value in table.items() if name != "kind"}
-            claims.append(built(kind_of(table), keys, shared))
+            claims.append(built(table, shared))
     _check_ids(claims)
     return Paper(claims=claims, **about)
 

@@ -13,8 +13,8 @@ from typing import Any
 
 from theorycheck.claims.claim import Claim, Paper
 from theorycheck.claims.faults import FaultError, KeyPath
-from theorycheck.claims.files.kinds import KINDS
-from theorycheck.claims.files.values import key_of
+from theorycheck.claims.keys import key_of
+from theorycheck.claims.kinds import KINDS
 from theorycheck.core.errors import InputError, suggest
 
 

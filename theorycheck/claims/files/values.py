@@ -1,41 +1,31 @@
-"""A value from a file, as the type that a field of a claim declares."""
+"""A value from a file, as the type that a key declares."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import MISSING, asdict, fields, is_dataclass
-from decimal import Decimal, InvalidOperation
-from functools import cache
-from types import NoneType, UnionType
-from typing import Any, Literal, NamedTuple, Union, get_args, get_origin, get_type_hints
+from dataclasses import is_dataclass
+from decimal import Decimal
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin
 
+import msgspec
+
+from theorycheck.claims.claim import Claim
 from theorycheck.claims.faults import FaultError, under
-from theorycheck.core.counts import whole_number
+from theorycheck.claims.keys import keys_of
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.formulas.pasted.rewriting import refuse_lost_backslash
 
-_NUMBERS = (int, float, Decimal)
-_RENAMED = {"start": "from"}
-
-
-class Key(NamedTuple):
-    field: str
-    type: Any
-    required: bool
-
-
-def key_of(field: str) -> str:
-    """A key may be one of Python's keywords, and a field may not."""
-    return _RENAMED.get(field, field)
-
-
-@cache
-def keys_of(kind: type) -> dict[str, Key]:
-    types = get_type_hints(kind)
-    return {
-        key_of(f.name): Key(f.name, types[f.name], f.default is f.default_factory is MISSING)
-        for f in fields(kind)
-    }
+_WORDS = {
+    "str": "text in quotes",
+    "int": "a whole number",
+    "float": "a number",
+    "bool": "true or false",
+    "array": "a list in square brackets",
+    "object": "a table, as in {name = value}",
+}
+PARTS = Sequence[Claim]
 
 
 def record_values(kind: type, table: Mapping[str, Any], owner: str) -> dict[str, Any]:
@@ -56,25 +46,16 @@ def require_keys(kind: type, values: Mapping[str, Any], owner: str) -> None:
 
 
 def typed(kind: Any, value: Any) -> Any:
-    """A number and its text may stand for each other, and one text for a list of one."""
-    origin, parts = get_origin(kind), get_args(kind)
-    if kind is Any or (kind in (bool, int) and type(value) is kind):
-        return value
-    if origin in (Union, UnionType):
-        return _first_fit(parts, value)
-    if origin is Literal:
-        if (word := keyword(value)) not in parts:
-            raise InputError(f"it cannot be {_shown(value)}", suggest(word, parts))
-        return word
-    if origin is Sequence and isinstance(value, str) and parts[0] is str:
-        value = [value]
-    if origin is Sequence and isinstance(value, list | tuple):
-        return list(_each(parts[0], dict(enumerate(value))).values())
-    if origin is Mapping and isinstance(value, Mapping):
-        return _each(parts[1], {str(key): item for key, item in value.items()})
-    if isinstance(kind, type) and is_dataclass(kind) and isinstance(value, (Mapping, kind)):
-        return _record(kind, value)
-    return _scalar(kind, value)
+    """Claims within a claim are left as they are, since their kinds are not yet known."""
+    kind = Sequence[Any] if kind == PARTS else kind
+    try:
+        return msgspec.convert(_as_meant(kind, value), kind, strict=False)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at ")
+    wanted, _, found = problem.partition(", got ")
+    cause = " ".join(["it cannot be", _in_words(found) or "this"])
+    path = tuple(map(int, re.findall(r"\d+", place.partition("[...]")[0])))
+    raise FaultError(path, cause, f"give {_in_words(wanted)}{''.join(wanted.split('`')[2:])}")
 
 
 def keyword(value: Any) -> str:
@@ -82,44 +63,46 @@ def keyword(value: Any) -> str:
     return unicodedata.normalize("NFKC", str(value)).strip(" .").lower()
 
 
-def _record(kind: type, value: Any) -> Any:
-    table = value if isinstance(value, Mapping) else asdict(value)
-    require_keys(kind, values := record_values(kind, table, "this table"), "this table")
-    return kind(**values)
-
-
-def _scalar(kind: Any, value: Any) -> Any:
-    if isinstance(value, (str, *_NUMBERS)) and not isinstance(value, bool):
-        if kind is str:
-            return _text(value)
-        if kind is int:
-            return whole_number("it", value, least=0)
-        with suppress(InvalidOperation):
-            if kind is float and not (number := Decimal(value)).is_nan():
-                return float(number)
-    raise InputError(f"it cannot be {_shown(value)}", f"give {_described(kind)}")
+def _as_meant(kind: Any, value: Any) -> Any:
+    """A number and its text may stand for each other, and one text for a list of one."""
+    options = get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
+    for option in options:
+        origin, parts = get_origin(option), get_args(option)
+        if origin is Literal and value is not None:
+            if (word := keyword(value)) not in parts:
+                raise InputError(f"it cannot be '{shorten(value)}'", suggest(word, parts))
+            return word
+        if origin is Sequence and isinstance(value, str) and parts[0] is str:
+            return [_text(value)]
+        if origin is Sequence and isinstance(value, list | tuple):
+            return list(_each(parts[0], dict(enumerate(value))).values())
+        if origin is Mapping and isinstance(value, Mapping):
+            return _each(parts[1], {str(key): item for key, item in value.items()})
+        if (
+            isinstance(option, type)
+            and is_dataclass(option)
+            and isinstance(value, Mapping | option)
+        ):
+            table = value if isinstance(value, Mapping) else vars(value)
+            require_keys(option, values := record_values(option, table, "this table"), "this table")
+            return values
+    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
+        return value
+    if kind is str or (str in options and isinstance(value, str)):
+        return _text(value)
+    with suppress(ArithmeticError, ValueError):
+        if {int, float} & {*options}:
+            number = Decimal(str(value))
+            return int(number) if abs(number) < 2**63 and number % 1 == 0 else float(number)
+    return value
 
 
 def _each(kind: Any, items: Mapping[Any, Any]) -> dict[Any, Any]:
     read = {}
     for key, item in items.items():
         with under(key):
-            read[key] = typed(kind, item)
+            read[key] = _as_meant(kind, item)
     return read
-
-
-def _first_fit(kinds: Sequence[Any], value: Any) -> Any:
-    if value is None and NoneType in kinds:
-        return None
-    # A number stays a number where it may.
-    kinds = sorted(kinds, key=lambda kind: (kind is str) != isinstance(value, str))
-    refusals = []
-    for kind in (kind for kind in kinds if kind is not NoneType):
-        try:
-            return typed(kind, value)
-        except InputError as refusal:
-            refusals.append(refusal)
-    raise max(refusals, key=lambda refusal: isinstance(refusal, FaultError))
 
 
 def _text(value: str | float | Decimal) -> str:
@@ -130,18 +113,5 @@ def _text(value: str | float | Decimal) -> str:
     return text
 
 
-def _shown(value: Any) -> str:
-    if isinstance(value, list | tuple | Mapping):
-        return "a table" if isinstance(value, Mapping) else "a list"
-    return shorten(f"'{value}'" if isinstance(value, str) else str(value).lower())
-
-
-def _described(kind: Any) -> str:
-    origin, parts = get_origin(kind), get_args(kind)
-    if origin is Sequence:
-        return f"a list in square brackets, each item {_described(parts[0])}"
-    if origin in (Union, UnionType):
-        return " or ".join(dict.fromkeys(map(_described, parts)))
-    if origin is Mapping or is_dataclass(kind):
-        return "a table, as in {name = value}"
-    return {str: "text in quotes", bool: "true or false"}.get(kind, "a number")
+def _in_words(types: str) -> str:
+    return " or ".join(_WORDS[name] for name in re.findall(r"\w+", types) if name in _WORDS)

@@ -31,6 +31,9 @@ class Kinds(Mapping[str, type[Claim]]):
         )
         return kind
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._modules
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._modules)
 

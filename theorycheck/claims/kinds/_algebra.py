@@ -1,30 +1,76 @@
 """What the kinds that the prover decides have in common."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome
-from theorycheck.claims.statements import Statement, resolved
+from theorycheck.claims.faults import FaultError
+from theorycheck.claims.keys import NameText, RelationText, TermText
+from theorycheck.core.errors import shorten
 from theorycheck.core.verdicts import Verdict
-from theorycheck.formulas.scopes import Scope
-from theorycheck.formulas.tree import Relation
+from theorycheck.formulas.scopes import Part, Role, Scope
+from theorycheck.formulas.tree import Call, Relation, Variable
 from theorycheck.prover.deciding import Decision, decide
+
+
+@dataclass(frozen=True)
+class Statement:
+    """Definitions are written out in all of it."""
+
+    links: Sequence[Relation]
+    given: Sequence[Relation]
+    integers: Sequence[str]
+    free: Sequence[str]
+
+    def listed_in(self, outcome: Outcome) -> Outcome:
+        return replace(outcome, evidence=replace(outcome.evidence, free_variables=self.free))
+
+
+def resolved(
+    definitions: Definitions,
+    scope: Scope,
+    links: Sequence[Relation],
+    given: Sequence[Relation],
+    integers: Sequence[str],
+    *,
+    laws: Iterable[Part] = (),
+    meant: Collection[str] = (),
+) -> Statement:
+    """A defined name that is declared whole becomes a hypothesis."""
+    whole, hypotheses = [], list(given)
+    for place, name in enumerate(integers):
+        value = definitions.term(name) if name in definitions else Variable(name)
+        if not isinstance(value, Variable):
+            hypotheses.append(Relation(value, "==", Call("floor", (value,))))
+        elif scope.roles.get(value.name) in (Role.RANDOM, Role.CONSTANT):
+            cause = f"{shorten(name)} is {scope.roles[value.name]}"
+            raise FaultError(("integers", place), cause, "list only variables")
+        else:
+            whole.append(value.name)
+    free = scope.free_variables([*links, *laws], hypotheses, {*whole, *meant})
+    definitions.refuse_captured(free)
+    return Statement(links, hypotheses, whole, free)
 
 
 @dataclass(frozen=True, kw_only=True)
 class AlgebraicClaim(Claim):
     """A claim about all values of some variables that meet the hypotheses in `given`."""
 
-    given: Sequence[str] = ()
-    integers: Sequence[str] = ()
-    where: Mapping[str, str] = field(default_factory=dict)
+    given: Sequence[RelationText] = ()
+    integers: Sequence[NameText] = ()
+    where: Mapping[str, TermText] = field(default_factory=dict)
     timeout: float = 60
 
     @property
     def definitions(self) -> Definitions:
         return Definitions(self.where)
+
+    def validate(self) -> None:
+        if not self.timeout > 0:
+            raise FaultError(("timeout",), "it is not above 0", "give a number of seconds")
+        self.statement()
 
     def statement(self) -> Statement:
         """Raises InputError if a name has two meanings, or is surely a slip. Computes nothing."""
@@ -57,7 +103,7 @@ class AlgebraicClaim(Claim):
         """The lines of a formal statement that follow its relation."""
         hypotheses = [f"given {', '.join(f'`{text}`' for text in self.given)}"] * bool(self.given)
         whole = [f"for integer {', '.join(f'`{n}`' for n in self.integers)}"] * bool(self.integers)
-        return [*hypotheses, *whole, *self.definitions.lines([*texts, *self.given])]
+        return [*hypotheses, *whole, *self.definitions.lines([*texts, *self.given, *self.integers])]
 
 
 def outcome_of(decision: Decision) -> Outcome:
@@ -76,3 +122,13 @@ def outcome_of(decision: Decision) -> Outcome:
 def at(witness: Mapping[str, str]) -> str:
     point = ", ".join(f"`{name} == {value}`" for name, value in witness.items())
     return f" at {point}" if point else ""
+
+
+def apart_from(bound: str, statement: Statement) -> Statement:
+    return replace(statement, free=tuple(name for name in statement.free if name != bound))
+
+
+def as_worded(decision: Decision) -> Outcome:
+    summary = f"{decision.reason[:1].upper()}{decision.reason[1:].rstrip('.')}."
+    evidence = Evidence(summary, decision.steps, decision.witness or {})
+    return Outcome(decision.verdict, evidence, decision.trusts)

@@ -2,16 +2,26 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.definitions import Definitions
-from theorycheck.claims.faults import under
-from theorycheck.core.errors import InputError, shorten
+from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.keys import (
+    ChainText,
+    TermText,
+    ValueText,
+)
+from theorycheck.core.errors import shorten
 from theorycheck.core.verdicts import Verdict
 from theorycheck.estimators.reading import read_estimator
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.scopes import Role
-from theorycheck.formulas.tree import Formula, Relation, variables
+from theorycheck.formulas.tree import (
+    Formula,
+    Relation,
+    variables,
+)
 from theorycheck.probability.populations import FIGURES
 from theorycheck.probability.settings import Entry, listed
 from theorycheck.probability.tail_bounds import DRAW, Deviation, Hypotheses, in_figures, read_side
@@ -21,19 +31,21 @@ from theorycheck.probability.tail_bounds import DRAW, Deviation, Hypotheses, in_
 class DeviationClaim(Claim):
     """About the event that an estimate from `n` draws is at least `deviation` from `centre`."""
 
-    estimator: str = "mean"
+    FIGURES: ClassVar[Sequence[str]] = FIGURES
+
+    estimator: TermText = "mean"
     side: str = "both"
     """Or "upper", or "lower"."""
-    deviation: str
+    deviation: TermText
     strict: bool = False
     """Whether an error of exactly `deviation` is left out of the event."""
-    centre: str = "mean"
-    of: str = DRAW
+    centre: TermText = "mean"
+    of: TermText = DRAW
     """What the estimator is applied to, in terms of a draw `x`."""
-    given: Sequence[str] = ()
-    where: Mapping[str, str] = field(default_factory=dict)
-    laws: Sequence[str] = ()
-    values: Mapping[str, Sequence[Entry]] = field(default_factory=dict)
+    given: Sequence[ChainText] = ()
+    where: Mapping[str, TermText] = field(default_factory=dict)
+    laws: Sequence[TermText] = ()
+    values: Mapping[str, Sequence[ValueText]] = field(default_factory=dict)
     """Further variables, each with the values to try. A value may use the variables before it."""
 
     @property
@@ -49,30 +61,30 @@ class DeviationClaim(Claim):
                     scope.declare(name, Role.LISTED)
         return {*own, *scope.named(Role.LISTED)}
 
-    def _event(self, definitions: Definitions, names: Collection[str]) -> Deviation:
-        def read(text: str) -> Formula:
-            return in_figures(definitions.term(text), names)
+    def _formula(self, key: str, names: Collection[str]) -> Formula:
+        with under(key):
+            return in_figures(Definitions(self.where).term(getattr(self, key)), names)
 
-        estimator, arguments = read_estimator(definitions.term(self.estimator))
-        of = checked(in_figures(definitions.term(self.of), {*names, DRAW}))
-        if DRAW not in variables(of):
-            raise InputError(f"'{shorten(self.of)}' does not use the draw {DRAW}", "write x^2, say")
-        return Deviation(
-            estimator,
-            [in_figures(argument, names) for argument in arguments],
-            read_side(self.side),
-            read(self.centre),
-            read(self.deviation),
-            self.strict,
-            of,
-        )
+    def _event(self, definitions: Definitions, names: Collection[str]) -> Deviation:
+        with under("side"):
+            side = read_side(self.side)
+        with under("estimator"):
+            estimator, arguments = read_estimator(definitions.term(self.estimator))
+            arguments = [in_figures(argument, names) for argument in arguments]
+        if DRAW not in variables(of := checked(self._formula("of", {*names, DRAW}))):
+            cause = f"'{shorten(self.of)}' does not use the draw {DRAW}"
+            raise FaultError(("of",), cause, "write x^2, say")
+        centre, deviation = self._formula("centre", names), self._formula("deviation", names)
+        return Deviation(estimator, arguments, side, centre, deviation, self.strict, of)
 
     def _hypotheses(self, definitions: Definitions, names: Collection[str]) -> Hypotheses:
-        return [
-            (text, Relation(in_figures(r.left, names), r.operator, in_figures(r.right, names)))
-            for text in self.given
-            for r in definitions.chain(text)
-        ]
+        links = []
+        for place, text in enumerate(self.given):
+            with under("given", place):
+                for r in definitions.chain(text):
+                    left, right = in_figures(r.left, names), in_figures(r.right, names)
+                    links.append((text, Relation(left, r.operator, right)))
+        return links
 
     def _event_text(self) -> str:
         centre = self.centre if self.centre.isalnum() else f"({self.centre})"

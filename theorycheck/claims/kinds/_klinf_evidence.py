@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table
+from theorycheck.claims.keys import FormulaText
 from theorycheck.claims.kinds._klinf_cases import KLINF, NARROW, KlInfCase, Standing
 from theorycheck.core.plots import Heatmap, Plot, Series
 from theorycheck.core.verdicts import Verdict
@@ -22,9 +23,9 @@ class Chart:
     """A formula against `x`: a curve for each law and class, or a heat map over `y` too."""
 
     title: str
-    value: str
-    x: str
-    y: str = ""
+    value: FormulaText
+    x: FormulaText
+    y: FormulaText = ""
 
     def draw(self, cases: Sequence[KlInfCase], definitions: Definitions) -> Plot | Heatmap:
         value, x = definitions.formula(self.value), definitions.formula(self.x)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import Evidence, Outcome, trusted
-from theorycheck.core.errors import InputError, shorten
+from theorycheck.claims.faults import FaultError
 from theorycheck.core.verdicts import Verdict
 
 _WEAKEST_FIRST = (Verdict.REFUTED, Verdict.UNDECIDED, Verdict.SUPPORTED, Verdict.PROVED)
@@ -22,15 +22,16 @@ class AllOfClaim(Claim):
     def verdict_if_true(self) -> Verdict:
         return min((part.verdict_if_true for part in self.parts), key=_WEAKEST_FIRST.index)
 
+    def validate(self) -> None:
+        if not self.parts:
+            raise FaultError(("parts",), "it has no parts", "list the claims that it is made of")
+
     def formal(self) -> Sequence[str]:
         numbered = enumerate(self.parts, 1)
         return [f"part {number}: {line}" for number, part in numbered for line in part.formal()]
 
     def check(self, context: Context) -> Outcome:
-        if not self.parts:
-            raise InputError(
-                f"{shorten(self.id)} has no parts", "list the claims that it is made of"
-            )
+        self.validate()
         outcomes = [part.check(context) for part in self.parts]
         weakest = min(outcomes, key=lambda outcome: _WEAKEST_FIRST.index(outcome.verdict))
         if weakest.verdict in (Verdict.REFUTED, Verdict.UNDECIDED):

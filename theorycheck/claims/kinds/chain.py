@@ -2,21 +2,35 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import Annotated
 
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome, trusted
+from theorycheck.claims.faults import FaultError
 from theorycheck.claims.kinds._algebra import AlgebraicClaim, at
-from theorycheck.core.errors import InputError
+from theorycheck.core.errors import shorten
 from theorycheck.core.verdicts import Verdict
-from theorycheck.formulas.tree import COMPARISONS, Relation
+from theorycheck.formulas.tree import (
+    COMPARISONS,
+    Relation,
+)
+
+
+def _formula_of(step: str) -> str:
+    sign = next((sign for sign in COMPARISONS if step.lstrip().startswith(sign)), "")
+    return step.strip().removeprefix(sign).strip()
+
+
+_StepText = Annotated[str, lambda definitions, step: definitions.formula(_formula_of(step))]
 
 
 @dataclass(frozen=True, kw_only=True)
 class ChainClaim(AlgebraicClaim):
     """A displayed computation: a formula, then lines such as "<= 2*x", each against the last."""
 
-    steps: Sequence[str]
+    steps: Sequence[_StepText]
 
     def check(self, context: Context) -> Outcome:
         return self.statement().listed_in(self._step_by_step())
@@ -47,13 +61,13 @@ class ChainClaim(AlgebraicClaim):
         return [*(f"`{step}`" for step in self.steps), *self.setting(*self.steps)]
 
     def _links(self) -> list[str]:
-        links, previous = [], self.steps[0] if self.steps else ""
-        for step in self.steps[1:]:
-            sign = next((sign for sign in COMPARISONS if step.lstrip().startswith(sign)), None)
-            if sign is None:
-                raise InputError(f"the step '{step}' has no comparison", "start it with <= or ==")
-            links.append(f"{previous} {step.strip()}")
-            previous = step.strip().removeprefix(sign).strip()
-        if not links:
-            raise InputError("a chain has no step", 'write steps = ["a*b", "<= (a^2 + b^2)/2"]')
-        return links
+        if len(self.steps) < 2:
+            raise FaultError(("steps",), "a chain has no step", 'write ["a*b", "<= (a^2 + b^2)/2"]')
+        for place, step in enumerate(self.steps):
+            if step.lstrip().startswith(COMPARISONS) != (place > 0):
+                raise FaultError(
+                    ("steps", place),
+                    f"'{shorten(step)}' {'has no' if place else 'starts with a'} comparison",
+                    fix="give a formula first, and start each later step with <= or the like",
+                )
+        return [f"{_formula_of(last)} {step.strip()}" for last, step in pairwise(self.steps)]

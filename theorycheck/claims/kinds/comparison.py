@@ -6,10 +6,15 @@ from dataclasses import dataclass
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table
+from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.keys import TermText
 from theorycheck.claims.kinds._regret_evidence import regret_series
 from theorycheck.claims.simulations import simulated
+from theorycheck.core.counts import whole_number
 from theorycheck.core.plots import Plot, Series
 from theorycheck.core.verdicts import Verdict
+from theorycheck.engines.arms import check_rewards
+from theorycheck.engines.simulation import LONGEST_HORIZON
 from theorycheck.numerics.confidence import lower_limit, upper_limit
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
@@ -19,9 +24,9 @@ from theorycheck.regret.bandit import Bandit
 class ComparisonClaim(Claim):
     """One policy has less expected regret than another, at each of some horizons."""
 
-    arms: Sequence[str]
-    better: str
-    worse: str
+    arms: Sequence[TermText]
+    better: TermText
+    worse: TermText
     trials: Sequence[tuple[int, int]]
     """Each a horizon and a number of runs. The longest is plotted."""
 
@@ -65,6 +70,19 @@ class ComparisonClaim(Claim):
         summary = "The mean regrets are in the claimed order at every horizon tried."
         evidence = Evidence(summary, (), {}, figures, tables, plots, blind_spot)
         return Outcome(Verdict.SUPPORTED, evidence, ("simulation",))
+
+    def validate(self) -> None:
+        with under("arms"):
+            arms = Bandit(self.arms).arms
+        for key in ("better", "worse"):
+            with under(key):
+                check_rewards(arms, read_policy(getattr(self, key)))
+        if not self.trials:
+            raise FaultError(("trials",), "it is empty", "give [[1000, 200]], a horizon and runs")
+        for place, (horizon, runs) in enumerate(self.trials):
+            with under("trials", place):
+                whole_number("the horizon", horizon, 1, LONGEST_HORIZON)
+                whole_number("the number of runs", runs, 2)
 
     def formal(self) -> Sequence[str]:
         return [

@@ -1,19 +1,18 @@
 """Claims about limits and growth rates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
-from theorycheck.claims.evidence import Evidence, Outcome
+from theorycheck.claims.evidence import Outcome
 from theorycheck.claims.faults import FaultError
-from theorycheck.claims.kinds._algebra import AlgebraicClaim
-from theorycheck.claims.statements import Statement
+from theorycheck.claims.keys import FormulaText, NameText, RelationText
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, Statement, apart_from, as_worded
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.formulas.scopes import Scope, names_of
 from theorycheck.formulas.tree import Relation, variables
-from theorycheck.prover.deciding import Decision
 from theorycheck.prover.growth import eventually, limit, order
 
 
@@ -21,13 +20,13 @@ from theorycheck.prover.growth import eventually, limit, order
 class GrowthClaim(AlgebraicClaim):
     """As `variable` tends to infinity. Give `eventually`, or `function` with one of the others."""
 
-    function: str = ""
-    limit: str = ""
-    little_o: str = ""
-    big_o: str = ""
-    eventually: str = ""
+    function: FormulaText = ""
+    limit: FormulaText = ""
+    little_o: FormulaText = ""
+    big_o: FormulaText = ""
+    eventually: RelationText = ""
     """A relation that holds for all large values."""
-    variable: str = "n"
+    variable: NameText = "n"
 
     def check(self, context: Context) -> Outcome:
         statement, (name, _) = self.statement(), self._question()
@@ -86,13 +85,3 @@ class GrowthClaim(AlgebraicClaim):
                 fix="give eventually, or function with one of limit, little_o and big_o",
             )
         return asked[0]
-
-
-def apart_from(bound: str, statement: Statement) -> Statement:
-    return replace(statement, free=tuple(name for name in statement.free if name != bound))
-
-
-def as_worded(decision: Decision) -> Outcome:
-    summary = f"{decision.reason[:1].upper()}{decision.reason[1:].rstrip('.')}."
-    evidence = Evidence(summary, decision.steps, decision.witness or {})
-    return Outcome(decision.verdict, evidence, decision.trusts)

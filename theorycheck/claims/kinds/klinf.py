@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import Literal
+from typing import ClassVar, Literal
 
 import sympy
 
@@ -11,6 +11,8 @@ from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, undecided
+from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.keys import FormulaText, RelationText, TermText, require_known
 from theorycheck.claims.kinds._klinf_cases import (
     KLINF,
     STANDINGS,
@@ -21,14 +23,21 @@ from theorycheck.claims.kinds._klinf_cases import (
     shared_kl_inf,
 )
 from theorycheck.claims.kinds._klinf_evidence import Chart, refutation, survey, trusts_of
+from theorycheck.claims.kinds.klinf_formula import KLINF_FIGURES
 from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
 from theorycheck.divergence.perturbations import with_outlier, with_tilt
 from theorycheck.formulas.reading import checked
+from theorycheck.formulas.scopes import Role
 from theorycheck.formulas.symbolic import from_sympy, to_sympy
-from theorycheck.formulas.tree import Relation, substitute, variables
+from theorycheck.formulas.tree import (
+    Call,
+    Relation,
+    substitute,
+    variables,
+)
 from theorycheck.laws.base import Law
-from theorycheck.laws.classes import LawClass, class_of
+from theorycheck.laws.classes import LawClass, class_of, read_class
 from theorycheck.laws.reading import read_law
 
 _LAW_NAMES = ("mean", "variance", "sd", "kurtosis")
@@ -40,8 +49,8 @@ class Construction:
     """An explicit alternative law, whose figures are `built_kl`, `built_gap`, `built_kurtosis`."""
 
     kind: Literal["outlier", "tilt"]
-    gap: str
-    setting: str
+    gap: FormulaText
+    setting: FormulaText
     """The chance of the outlier, or the radius of the tilt."""
 
 
@@ -52,15 +61,17 @@ class KlInfClaim(Claim):
     "kurtosis(2*kurtosis)". Cases outside `given` or outside the class are left out.
     """
 
-    relation: str
-    laws: Sequence[str]
-    law_class: str
-    gaps: Sequence[str] = ()
-    targets: Sequence[str] = ()
-    grid: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    given: Sequence[str] = ()
-    where: Mapping[str, str] = field(default_factory=dict)
-    also: Sequence[str] = ()
+    FIGURES: ClassVar[Sequence[str]] = KLINF_FIGURES
+
+    relation: RelationText
+    laws: Sequence[TermText]
+    law_class: TermText
+    gaps: Sequence[FormulaText] = ()
+    targets: Sequence[FormulaText] = ()
+    grid: Mapping[str, Sequence[FormulaText]] = field(default_factory=dict)
+    given: Sequence[RelationText] = ()
+    where: Mapping[str, TermText] = field(default_factory=dict)
+    also: Sequence[RelationText] = ()
     """Further relations that must hold in each case."""
     construction: Construction | None = None
     chart: Chart | None = None
@@ -68,6 +79,39 @@ class KlInfClaim(Claim):
     @property
     def verdict_if_true(self) -> Verdict:
         return Verdict.SUPPORTED
+
+    def validate(self) -> None:
+        definitions, names = Definitions(self.where), [*_LAW_NAMES, *self.grid]
+        built = _BUILT_NAMES if self.construction else ()
+        scope = definitions.scope(own=[*_LAW_NAMES, "gap", "target", "klinf", *built])
+        for name in self.grid:
+            with under("grid", name):
+                scope.declare(name, Role.LISTED)
+        if not (self.laws and (self.gaps or self.targets)):
+            key = "gaps" if self.laws else "laws"
+            raise FaultError((key,), "there is nothing to test", "give laws, and gaps or targets")
+        for place, text in enumerate(self.laws):
+            with under("laws", place):
+                read_law(text)
+        lists = {("gaps",): self.gaps, ("targets",): self.targets}
+        for path, texts in (*lists.items(), *((("grid", n), row) for n, row in self.grid.items())):
+            for place, text in enumerate(texts):
+                with under(*path, place):
+                    require_known(definitions.formula(text), names)
+        names += ["gap", "target"]
+        with under("law_class"):
+            if isinstance(written := definitions.term(self.law_class), Call):
+                require_known(written, names)
+            if isinstance(written, Call) and variables(written):
+                _require_class(written)
+            else:
+                class_of(written)
+        found = [*names, "klinf", *built]
+        relations = {"given": self.given, "relation": [self.relation], "also": self.also}
+        for key, texts in relations.items():
+            with under(key):
+                for link in definitions.relations(*texts):
+                    require_known(link, names if key == "given" else found)
 
     def formal(self) -> Sequence[str]:
         texts = [self.relation, *self.also]
@@ -167,3 +211,12 @@ def _rank(judgement: tuple[Standing, Relation]) -> int:
 
 def _listed(texts: Sequence[str]) -> str:
     return ", ".join(f"`{text}`" for text in texts)
+
+
+def _require_class(node: Call) -> None:
+    """Its arguments have no values yet, so only its name can be wrong."""
+    try:
+        read_class(node.name)
+    except InputError as error:
+        if error.cause.startswith("there is no class"):
+            raise

@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import ClassVar
 
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, trusted
-from theorycheck.claims.faults import FaultError
-from theorycheck.claims.kinds._algebra import AlgebraicClaim, outcome_of
-from theorycheck.claims.statements import Statement, resolved
+from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.keys import RelationText, TermText
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, Statement, outcome_of, resolved
 from theorycheck.core.errors import shorten
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.scopes import names_of
 from theorycheck.formulas.symbolic import from_sympy, to_sympy
-from theorycheck.formulas.tree import Formula
+from theorycheck.formulas.tree import (
+    Formula,
+)
 from theorycheck.laws.classes import LawClass, read_class
 from theorycheck.laws.closed_forms import GAP, MEAN, SD
 from theorycheck.prover.deciding import decide
@@ -35,11 +38,13 @@ class ClosedFormClaim(AlgebraicClaim):
     To use other parameters, define `mean`, `sd` or `gap` in `where`.
     """
 
-    law_class: str
+    FIGURES: ClassVar[Sequence[str]] = KLINF_FIGURES
+
+    law_class: TermText
     """bernoulli, normal, uniform or normal(s). With normal(1), a relation in both `klinf` and `sd`
     is about any known sd.
     """
-    relation: str
+    relation: RelationText
 
     def check(self, context: Context) -> Outcome:
         statement, form = self.statement(), self._class.closed_form()
@@ -86,6 +91,12 @@ class ClosedFormClaim(AlgebraicClaim):
             **{name: formula(text, **own) for name, text in texts.items()},
         }
 
+    def validate(self) -> None:
+        Definitions(self.where).scope(own=("klinf", *PARAMETERS))
+        with under("law_class"):
+            read_class(self.law_class)
+        super().validate()
+
     def formal(self) -> Sequence[str]:
         law_class = read_class(self.law_class)
         name = f"`{law_class.text}`"
@@ -94,7 +105,7 @@ class ClosedFormClaim(AlgebraicClaim):
         elif law_class.parameters and not self._fixed_sd(law_class):
             name = "`normal` with a known `sd`"
         scope = f"for every law of the class {name} and every `gap` within reach"
-        return [f"`{self.relation}`", scope, *self.setting(self.relation)]
+        return [f"`{self.relation}`", scope, *self.setting(self.relation, *PARAMETERS)]
 
     def _fixed_sd(self, law_class: LawClass) -> dict[str, str]:
         """The definition of `sd`, where the class leaves it no freedom."""

@@ -3,17 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Annotated, ClassVar
 
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, trusted, undecided
 from theorycheck.claims.faults import FaultError, under
-from theorycheck.claims.kinds._algebra import AlgebraicClaim, at, outcome_of
-from theorycheck.claims.statements import Statement, resolved
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, Statement, at, outcome_of, resolved
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.boxes import GREEK
+from theorycheck.formulas.calls import bind, known_call
+from theorycheck.formulas.functions import SIGNATURES
 from theorycheck.formulas.printing import text_of
+from theorycheck.formulas.reading import checked
 from theorycheck.formulas.scopes import Part, Role, indices_of, names_of, subtrees
 from theorycheck.formulas.tree import (
     Call,
@@ -24,10 +27,41 @@ from theorycheck.formulas.tree import (
     map_children,
     number,
     variables,
+    walk,
 )
 from theorycheck.laws.expectations import ANY_LAW, STATISTICS, Expectations, worded
-from theorycheck.laws.reading import PARAMETERS
+from theorycheck.laws.reading import PARAMETERS, law_of
 from theorycheck.prover.deciding import decide
+
+_RANDOM_CALLS = {**PARAMETERS, **dict.fromkeys(STATISTICS, ("X",)), "average": ("term", "count")}
+
+
+def _with_random_parts(node: Formula) -> None:
+    """A formula that may have laws and their moments in it."""
+    for call in (part for part in walk(node) if isinstance(part, Call)):
+        if call.name in SIGNATURES:
+            checked(map_children(call, lambda _: Variable("x")))
+        else:
+            known_call(call, "law or function", [*_RANDOM_CALLS, *SIGNATURES])
+            bind(call, _RANDOM_CALLS[call.name])
+
+
+def _moment_relation(definitions: Definitions, text: str) -> None:
+    for link in definitions.chain(text):
+        _with_random_parts(link.left)
+        _with_random_parts(link.right)
+
+
+def _law(definitions: Definitions, text: str) -> None:
+    """Its parameters may be variables."""
+    if (node := definitions.term(text)) != ANY_LAW:
+        _with_random_parts(node)
+        if isinstance(node, Variable) or not variables(node):
+            law_of(node)
+
+
+_MomentText = Annotated[str, _moment_relation]
+_LawText = Annotated[str, _law]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,9 +72,12 @@ class MomentClaim(AlgebraicClaim):
     above 0 and a finite fourth moment.
     """
 
-    relation: str
-    law: str = ""
-    laws: Mapping[str, str] = field(default_factory=dict)
+    FIGURES: ClassVar[Sequence[str]] = ("sd",)  # the reader knows the others
+
+    relation: _MomentText
+    given: Sequence[_MomentText] = ()
+    law: _LawText = ""
+    laws: Mapping[str, _LawText] = field(default_factory=dict)
 
     def check(self, context: Context) -> Outcome:
         statement = self.statement()
@@ -145,7 +182,8 @@ class MomentClaim(AlgebraicClaim):
             for name, text in self._laws.items()
         ]
         independent = ["all independent"] * (len(laws) > 1)
-        return [f"`{self.relation}`", *laws, *independent, *self.setting(self.relation)]
+        setting = self.setting(self.relation, *self._laws.values())
+        return [f"`{self.relation}`", *laws, *independent, *setting]
 
     @property
     def _laws(self) -> Mapping[str, str]:

@@ -3,23 +3,37 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Annotated
 
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import ERROR_RATE, Context, Effort
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
+from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.keys import FormulaText, RelationText, TermText, require_known
 from theorycheck.claims.kinds._regret_verdict import judge
 from theorycheck.claims.simulations import probed, simulated, with_more_runs
 from theorycheck.core.counts import whole_number
-from theorycheck.core.errors import InputError, OutOfRangeError
+from theorycheck.core.errors import InputError, OutOfRangeError, shorten
 from theorycheck.core.verdicts import Verdict
+from theorycheck.engines.arms import check_rewards
+from theorycheck.engines.simulation import LONGEST_HORIZON
 from theorycheck.formulas.printing import text_of
-from theorycheck.formulas.tree import variables
+from theorycheck.formulas.scopes import Role, subtrees
+from theorycheck.formulas.tree import (
+    Call,
+    Formula,
+    Relation,
+    Variable,
+    number,
+    substitute,
+    variables,
+)
 from theorycheck.policies.base import Policy
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.bounds import RegretBound
-from theorycheck.regret.hypotheses import Assumption
+from theorycheck.regret.hypotheses import Assumption, UnmetError, meet
 from theorycheck.regret.pace import shortfall
 from theorycheck.regret.trial import Scope, Trial
 
@@ -31,12 +45,25 @@ _SCOPES = {
 }
 
 
+RESERVED = ("n", "k", "t", "u", "gap", "mean", "var", "variance", "kurtosis")
+_IN_BOUNDS = ("n", "t", "k", "gap", "variance", "kurtosis")
+_NEED_PROOF = ("slowly_growing", "slowly_decaying")
+
+
+def _assumption(definitions: Definitions, text: str) -> Sequence[Assumption]:
+    is_relation = any(sign in text for sign in ("<", ">", "==", "!="))
+    return definitions.relations(text) if is_relation else [definitions.term(text)]
+
+
+_AssumptionText = Annotated[str, _assumption]
+
+
 @dataclass(frozen=True)
 class Experiment:
     """Arms, with settings that take the place of the claim's own."""
 
-    arms: Sequence[str]
-    policy: str = ""
+    arms: Sequence[TermText]
+    policy: TermText = ""
     horizon: int | float | None = None
     runs: int | None = None
     """With 0, only the starvation probe looks at this instance."""
@@ -48,19 +75,19 @@ class Experiment:
 class RegretClaim(Claim):
     """Simulates each instance, and probes it for rare events that starve the best arm."""
 
-    policy: str
-    regret: str
+    policy: TermText
+    regret: FormulaText
     """For each suboptimal arm: in n, k, gap, variance, kurtosis and the policy's arguments."""
-    instances: Sequence[Sequence[str] | Experiment]
+    instances: Sequence[Sequence[TermText] | Experiment]
     horizon: int | float = 100_000
     start: int | float = 1
     runs: int = 200
     """At quick effort; full effort plays five times as many."""
     holds: Scope = "to-horizon"
-    assumes: Sequence[str] = ()
-    thresholds: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    where: Mapping[str, str] = field(default_factory=dict)
-    played: str = ""
+    assumes: Sequence[_AssumptionText] = ()
+    thresholds: Mapping[str, Sequence[RelationText]] = field(default_factory=dict)
+    where: Mapping[str, TermText] = field(default_factory=dict)
+    played: TermText = ""
     """A policy to play in place of the one that the bound is about: a negative control."""
 
     @property
@@ -92,6 +119,42 @@ class RegretClaim(Claim):
             raise InputError("a regret claim has no instance", "list the arms of at least one")
         tried = tried if simulate else [replace(instance, runs=0) for instance in tried]
         return [self._trial(instance, ERROR_RATE / len(tried), context) for instance in tried]
+
+    def validate(self) -> None:
+        scope = Definitions(self.where).scope(own=RESERVED)
+        for key in ("thresholds", "ranges"):
+            for name in getattr(self, key, ()):
+                with under(key, name):
+                    scope.declare(name, Role.LISTED)
+        with under("horizon"):
+            horizon = whole_number("it", self.horizon, 1, LONGEST_HORIZON)
+        with under("start"):
+            whole_number("it", self.start, 1, horizon if self.holds == "to-horizon" else 10**300)
+        with under("runs"):
+            whole_number("it", self.runs, 0)
+        self._validate_instances()
+
+    def _validate_instances(self) -> None:
+        with under("policy"):
+            policy = self.policy_from(self.policy)
+        with under("played"):
+            played = self.policy_from(self.played) if self.played else None
+        with under("assumes"):
+            _ = self.bound
+        if not self.instances:
+            raise FaultError(
+                ("instances",), "it is empty", 'give [["bernoulli(0.5)", "constant(0)"]]'
+            )
+        for place, listed in enumerate(self.instances):
+            instance = listed if isinstance(listed, Experiment) else Experiment(listed)
+            with under("instances", place):
+                tuned = self.policy_from(instance.policy) if instance.policy else policy
+                bandit = Bandit(text_of(Definitions(self.where).term(arm)) for arm in instance.arms)
+                check_rewards(bandit.arms, played or tuned)
+                if instance.horizon is not None:
+                    whole_number("the horizon", instance.horizon, 1, LONGEST_HORIZON)
+                whole_number("the number of runs", instance.runs or 0, 0)
+            _check_bound(self, bandit, tuned)
 
     def formal(self) -> Sequence[str]:
         scope = _SCOPES[self.holds].format(start=int(self.start), horizon=int(self.horizon))
@@ -145,6 +208,38 @@ class RegretClaim(Claim):
         )
 
 
-def _assumption(definitions: Definitions, text: str) -> Sequence[Assumption]:
-    is_relation = any(sign in text for sign in ("<", ">", "==", "!="))
-    return definitions.relations(text) if is_relation else [definitions.term(text)]
+def _check_bound(claim: RegretClaim, bandit: Bandit, policy: Policy) -> None:
+    bound, known = claim.bound, {*_IN_BOUNDS, *policy.arguments}
+    values = {"k": number(len(bandit.arms)), **policy.arguments, **bound.constants}
+    for part in bound.assumes:
+        if isinstance(part, Relation) or (isinstance(part, Call) and part.name in _NEED_PROOF):
+            continue
+        with under("assumes"):
+            try:
+                law_class = part if isinstance(part, Variable) else substitute(part, values)
+                known |= meet(law_class, bandit, values).keys()
+            except UnmetError:
+                return  # on this instance the bound is never worked out
+    with under("regret"):
+        require_known(bound.per_arm, known)
+        _refuse_summing_over(bound.per_arm, policy.arguments)
+    for name, conditions in bound.thresholds.items():
+        with under("thresholds", name):
+            if name in policy.arguments:
+                raise InputError(f"{shorten(name)} is an argument of the policy", "rename it")
+            for link in conditions:
+                require_known(link, known)
+        known.add(name)
+
+
+def _refuse_summing_over(bound: Formula, arguments: Mapping[str, Formula]) -> None:
+    """A function of the round is taken at n, which a sum over rounds would not expect."""
+    for part in subtrees([bound]):
+        match part:
+            case Call("sum", (term, Variable(index), *_)):
+                for name in sorted(variables(term) & arguments.keys()):
+                    if index in variables(arguments[name]):
+                        raise InputError(
+                            f"{name} may be taken at n, or at the index {index} of the sum",
+                            fix="write out its formula in the sum",
+                        )

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
+from theorycheck.claims.keys import RelationText
 from theorycheck.claims.kinds._algebra import AlgebraicClaim, outcome_of
 from theorycheck.formulas.tree import Relation
 
 
 @dataclass(frozen=True, kw_only=True)
 class RelationClaim(AlgebraicClaim):
-    relation: str
+    relation: RelationText
 
     def check(self, context: Context) -> Outcome:
         statement = self.statement()

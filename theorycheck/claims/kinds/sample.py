@@ -13,12 +13,20 @@ from theorycheck.claims.claim import Claim
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome, undecided
+from theorycheck.claims.faults import under
+from theorycheck.claims.keys import (
+    ChainText,
+    TermText,
+    ValueText,
+)
 from theorycheck.claims.kinds._algebra import at
 from theorycheck.core.counts import whole_number
 from theorycheck.core.verdicts import Verdict
 from theorycheck.estimators.sample_formulas import DRAW, SampleFormulas, in_statistics
 from theorycheck.formulas.scopes import Role
-from theorycheck.formulas.tree import Relation
+from theorycheck.formulas.tree import (
+    Relation,
+)
 from theorycheck.laws.base import Law
 from theorycheck.laws.reading import law_of
 from theorycheck.numerics.decimals import written
@@ -26,11 +34,11 @@ from theorycheck.numerics.reals import Real, UnsettledError, compare
 from theorycheck.probability.draws import draw, draw_atoms
 from theorycheck.probability.populations import Population
 from theorycheck.probability.settings import (
-    Entry,
     listed,
     read_rationals,
     read_settings,
 )
+from theorycheck.probability.tail_bounds import DRAW
 
 _BITS, _DIGITS = 2400, 600
 """Sides that balls cannot tell apart count as equal only if they agree to this many digits."""
@@ -41,24 +49,31 @@ _LARGEST_SAMPLE = 10**5
 class SampleClaim(Claim):
     """The relations hold for every sample `Y` of size `n`. See docs/concentration.md."""
 
-    for_every_sample: Sequence[str]
-    where: Mapping[str, str] = field(default_factory=dict)
-    values: Mapping[str, Sequence[Entry]] = field(default_factory=dict)
-    samples: Sequence[Sequence[Entry]] = ()
+    for_every_sample: Sequence[ChainText]
+    where: Mapping[str, TermText] = field(default_factory=dict)
+    values: Mapping[str, Sequence[ValueText]] = field(default_factory=dict)
+    samples: Sequence[Sequence[ValueText]] = ()
     """Tried first. More are drawn from `laws`, at each of the `sizes`."""
-    laws: Sequence[str] = ("normal(0, 1)", "pareto(1.5, 1)", "bernoulli(0.3)")
+    laws: Sequence[TermText] = ("normal(0, 1)", "pareto(1.5, 1)", "bernoulli(0.3)")
     sizes: Sequence[int] = (9, 40)
 
     @property
     def verdict_if_true(self) -> Verdict:
         return Verdict.SUPPORTED
 
-    def check(self, context: Context) -> Outcome:
+    def validate(self) -> None:
+        with under("for_every_sample"):
+            self._links()
+        for place, law in enumerate(self.laws):
+            with under("laws", place):
+                law_of(Definitions(self.where).term(law))
+
+    def _links(self) -> list[tuple[str, Relation]]:
         definitions, names = Definitions(self.where), [*self.values, "n"]
         scope = definitions.scope(own=["n", DRAW])
         for name in self.values:
             scope.declare(name, Role.LISTED)
-        links = [
+        return [
             (
                 text,
                 Relation(in_statistics(r.left, names), r.operator, in_statistics(r.right, names)),
@@ -66,6 +81,9 @@ class SampleClaim(Claim):
             for text in self.for_every_sample
             for r in definitions.chain(text)
         ]
+
+    def check(self, context: Context) -> Outcome:
+        definitions, links = Definitions(self.where), self._links()
         tested, skipped = Counter[str](), Counter[str]()
         with ctx.workprec(_BITS):
             settings = read_settings(self.values, definitions.formula)

@@ -7,9 +7,8 @@ from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
 from theorycheck.claims.faults import under
-from theorycheck.claims.kinds._algebra import AlgebraicClaim
-from theorycheck.claims.kinds.growth import apart_from, as_worded
-from theorycheck.claims.statements import Statement
+from theorycheck.claims.keys import FormulaText, NameText, RelationText
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, Statement, apart_from, as_worded
 from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.reading import checked, formula
@@ -23,10 +22,10 @@ from theorycheck.prover.growth import sharpest
 class SharpClaim(AlgebraicClaim):
     """A value is the `least`, or the `greatest`, of a constant for which the relation holds."""
 
-    relation: str
-    constant: str
-    least: str = ""
-    greatest: str = ""
+    relation: RelationText
+    constant: NameText
+    least: FormulaText = ""
+    greatest: FormulaText = ""
 
     def check(self, context: Context) -> Outcome:
         statement = self.statement()

@@ -6,11 +6,16 @@ from dataclasses import dataclass, field
 from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
-from theorycheck.claims.faults import FaultError
+from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.keys import TermText, ValueText
 from theorycheck.claims.kinds._deviation import DeviationClaim
+from theorycheck.claims.kinds._ranges import check_ranged_laws
 from theorycheck.claims.kinds._tail_evidence import outcome_of_survey
 from theorycheck.core.errors import InputError, shorten
-from theorycheck.formulas.tree import Formula, variables
+from theorycheck.formulas.tree import (
+    Formula,
+    variables,
+)
 from theorycheck.laws.classes import class_of
 from theorycheck.laws.reading import law_of
 from theorycheck.numerics.reals import working_precision
@@ -19,7 +24,6 @@ from theorycheck.probability.settings import Entry, listed, read_ranges, read_se
 from theorycheck.probability.survey import Budget, Survey
 from theorycheck.probability.tail_bounds import (
     TailBound,
-    in_figures,
 )
 
 _QUICK, _FULL = Budget(draws=300_000, trials=240), Budget(draws=5_000_000, trials=3000)
@@ -29,31 +33,24 @@ _QUICK, _FULL = Budget(draws=300_000, trials=240), Budget(draws=5_000_000, trial
 class TailClaim(DeviationClaim):
     """The event has a chance of at most `probability`. See docs/concentration.md."""
 
-    probability: str = "delta"
-    sizes: Sequence[Entry] = (1, 10, 100, 1000)
+    probability: TermText = "delta"
+    sizes: Sequence[ValueText] = (1, 10, 100, 1000)
     """The values of `n`. They may use `delta` and the variables of `values`."""
-    deltas: Sequence[Entry] = (0.1, 0.01, 0.0001)
+    deltas: Sequence[ValueText] = (0.1, 0.01, 0.0001)
     """The values of `delta`, if the claim uses it."""
-    law_class: str = ""
+    law_class: TermText = ""
     """A hypothesis on the law. The class is also searched for its worst law."""
-    ranges: Mapping[str, Sequence[Entry]] = field(default_factory=dict)
+    ranges: Mapping[str, Sequence[ValueText]] = field(default_factory=dict)
     """The least and greatest value of each parameter in `laws`. They are searched."""
 
     def check(self, context: Context) -> Outcome:
-        if not (self.laws or self.law_class):
-            raise InputError("a tail bound has no law", 'give laws = ["normal(0, 1)"], or a class')
+        self.validate()
         definitions, lists = Definitions(self.where), self._lists()
         with working_precision():
             ranges = read_ranges(self.ranges, definitions.formula)
-            names = self.names()
-            bound = TailBound(
-                self._event(definitions, names),
-                in_figures(definitions.term(self.probability), names),
-                self._hypotheses(definitions, names),
-            )
+            bound = self._bound()
             law_class = class_of(definitions.term(self.law_class)) if self.law_class else None
             laws = [definitions.term(text) for text in self.laws]
-            self._require_parameters(bound, laws)
             ranged = [law for law in laws if variables(law) & ranges.keys()]
             families = [ranged_family(law, ranges, law_class) for law in ranged]
             if law_class and not ranges:
@@ -68,6 +65,31 @@ class TailClaim(DeviationClaim):
             )
             return outcome_of_survey(survey)
 
+    def validate(self) -> None:
+        bound = self._bound()
+        definitions = Definitions(self.where)
+        if not (self.laws or self.law_class):
+            raise FaultError(
+                ("laws",), "there is no law", 'give laws = ["normal(0, 1)"], or law_class'
+            )
+        with under("law_class"):
+            if self.law_class:
+                class_of(definitions.term(self.law_class))
+        lists: dict[str, Sequence[Entry]] = {}
+        named = [(("values", name), name, entries) for name, entries in self.values.items()]
+        for path, name, entries in [
+            (("deltas",), "delta", self.deltas),
+            *named,
+            (("sizes",), "n", self.sizes),
+        ]:
+            with under(*path), working_precision():
+                lists[name] = entries
+                read_settings(lists, definitions.formula)
+        laws = ((("laws", place), law) for place, law in enumerate(self.laws))
+        check_ranged_laws(definitions, self.ranges, laws)
+        with under("ranges"):
+            self._require_parameters(bound, list(map(definitions.term, self.laws)))
+
     def formal(self) -> Sequence[str]:
         return [
             f"{self._event_text()} has probability at most `{self.probability}`",
@@ -79,11 +101,14 @@ class TailClaim(DeviationClaim):
             ),
         ]
 
-    def names(self) -> set[str]:
+    def _bound(self) -> TailBound:
         if "delta" in self.where and list(self.deltas) != list(TailClaim.deltas):
             raise FaultError(("where", "delta"), "delta also has values under deltas", "keep one")
         own = [name for name in self._lists() if name not in self.values]
-        return self._declared(own, values=self.values, ranges=self.ranges)
+        names = self._declared(own, values=self.values, ranges=self.ranges)
+        definitions = Definitions(self.where)
+        event, given = self._event(definitions, names), self._hypotheses(definitions, names)
+        return TailBound(event, self._formula("probability", names), given)
 
     def _lists(self) -> dict[str, Sequence[Entry]]:
         """Each variable's values, in the order in which they are chosen."""

@@ -10,15 +10,22 @@ from flint import arb, fmpq
 from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table, trusted, undecided
+from theorycheck.claims.faults import FaultError, under
+from theorycheck.claims.keys import FormulaText, TermText
 from theorycheck.claims.kinds._deviation import DeviationClaim
 from theorycheck.claims.kinds._tail_evidence import in_case
 from theorycheck.core.counts import whole_number
-from theorycheck.core.errors import InputError
 from theorycheck.core.plots import Plot, Series
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import checked
-from theorycheck.formulas.tree import Formula, Relation, number, substitute, variables
+from theorycheck.formulas.tree import (
+    Formula,
+    Relation,
+    number,
+    substitute,
+    variables,
+)
 from theorycheck.laws.reading import law_of
 from theorycheck.numerics.decimals import shown
 from theorycheck.numerics.reals import Real, UnsettledError, working_precision
@@ -29,7 +36,6 @@ from theorycheck.probability.tail_bounds import (
     Deviation,
     Hypotheses,
     defined_value,
-    in_figures,
     require,
 )
 from theorycheck.probability.totals import UNCOUNTED, certain_when, sum_up_to, tails_up_to
@@ -52,23 +58,34 @@ class TailSumClaim(DeviationClaim):
     horizon, plus the sum of `each`. Only exact tails are used.
     """
 
-    total: str
-    each: str = "0"
+    total: TermText
+    each: TermText = "0"
     horizon: int
-    for_some: str = ""
+    for_some: TermText = ""
     """The name of a constant above 0, of which the claim says only that one exists."""
-    against: Mapping[str, str] = field(default_factory=dict)
+    against: Mapping[str, FormulaText] = field(default_factory=dict)
     """The other variables, as formulas in that constant that are thought to beat every value."""
 
-    def check(self, context: Context) -> Outcome:
+    def validate(self) -> None:
+        self._parts()
+
+    def _parts(self) -> tuple[int, Deviation, Hypotheses, Formula, Formula]:
         if not self.laws:
-            raise InputError("a sum of tails has no law", 'give laws = ["bernoulli(0.5)"]')
+            fix = 'give laws = ["bernoulli(0.5)"]'
+            raise FaultError(("laws",), "a sum of tails has no law", fix)
         definitions = Definitions(self.where)
-        horizon = whole_number("the horizon", self.horizon, 1, _LONGEST_HORIZON)
+        for place, law in enumerate(self.laws):
+            with under("laws", place):
+                law_of(definitions.term(law))
+        with under("horizon"):
+            horizon = whole_number("the horizon", self.horizon, 1, _LONGEST_HORIZON)
         own = [self.for_some, *self.against] if self.for_some else self.values
         names = self._declared(["n"], values=own)
         event, given = self._event(definitions, names), self._hypotheses(definitions, names)
-        total, each = (in_figures(definitions.term(t), names) for t in (self.total, self.each))
+        return horizon, event, given, self._formula("total", names), self._formula("each", names)
+
+    def check(self, context: Context) -> Outcome:
+        definitions, (horizon, event, given, total, each) = Definitions(self.where), self._parts()
         with working_precision():
             lists = {**({} if self.for_some else self.values), "n": [horizon]}
             populations = [Population(law_of(definitions.term(law))) for law in self.laws]

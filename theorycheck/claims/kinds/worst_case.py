@@ -15,17 +15,25 @@ import numpy as np
 from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, Table, undecided
+from theorycheck.claims.faults import FaultError, KeyPath, under
+from theorycheck.claims.keys import (
+    TermText,
+    ValueText,
+)
 from theorycheck.claims.kinds._instance_spaces import Candidate, Space, class_space, ranged_space
+from theorycheck.claims.kinds._ranges import check_ranged_laws
 from theorycheck.claims.kinds._regret_verdict import judge
-from theorycheck.claims.kinds.regret import Experiment, RegretClaim
+from theorycheck.claims.kinds.regret import RESERVED, Experiment, RegretClaim
 from theorycheck.claims.simulations import with_more_runs
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.pasted.rewriting import names_in
-from theorycheck.formulas.tree import variables
+from theorycheck.formulas.tree import (
+    variables,
+)
 from theorycheck.laws.classes import class_of
-from theorycheck.probability.settings import Entry, listed, read_ranges
+from theorycheck.probability.settings import listed, read_ranges
 from theorycheck.regret.pace import shortfall
 from theorycheck.regret.trial import LAST_PROBED, Trial, share
 
@@ -34,20 +42,19 @@ _SEARCH_RUNS = 16
 _CONFIRMED = 3
 MOST_ARMS = 20
 _FAR_PAST_THE_HORIZON = 10**12
-RESERVED = ("n", "k", "t", "u", "gap", "mean", "var", "variance", "kurtosis")
 _PLAINLY_BROKEN = 5.0
 """A regret this many times the bound needs no further search."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class WorstCaseClaim(RegretClaim):
-    instances: Sequence[Sequence[str]] = ()
+    instances: Sequence[Sequence[TermText]] = ()
     """They may use the names in `ranges`, each with one value in an instance."""
-    laws: Sequence[str] = ()
+    laws: Sequence[TermText] = ()
     """Every arm has any of these, with its own values from `ranges`."""
-    ranges: Mapping[str, Sequence[Entry]] = field(default_factory=dict)
+    ranges: Mapping[str, Sequence[ValueText]] = field(default_factory=dict)
     """The least and greatest value of each name."""
-    law_class: str = ""
+    law_class: TermText = ""
     """Every arm is in it. With no `laws` or `instances`, the class itself is searched."""
     arms: int = 2
     """How many, for `laws` and `law_class`."""
@@ -80,6 +87,30 @@ class WorstCaseClaim(RegretClaim):
             with_more_runs(replace(t, error_rate=ERROR_RATE / len(trials)), context) for t in trials
         ]
         return _with_search(judge(trials), uses, dict(zip(chosen, trials, strict=True)))
+
+    def _validate_instances(self) -> None:
+        """One of them stands for all."""
+        if not (self.instances or self.laws or self.law_class):
+            fix = "add instances = [[...]], or laws and ranges, or law_class"
+            raise FaultError(("instances",), "a regret claim needs it", fix)
+        for place, arms in enumerate(self.instances):
+            if len(arms) < 2:
+                raise FaultError(
+                    ("instances", place), "it has fewer than two arms", "list two or more"
+                )
+        laws: list[tuple[KeyPath, str]] = [(("laws", i), law) for i, law in enumerate(self.laws)]
+        for place, arms in enumerate(self.instances):
+            laws += [(("instances", place, arm), law) for arm, law in enumerate(arms)]
+        definitions = Definitions(self.where)
+        check_ranged_laws(definitions, self.ranges, laws)
+        with under("law_class"):
+            if self.law_class:
+                class_of(definitions.term(self.law_class))
+        with under("arms"):
+            whole_number("it", self.arms, 2, MOST_ARMS)
+        with under("ranges" if self.ranges else "law_class"):
+            one = self.on(self.sample(), self.runs)
+        one._validate_instances()
 
     def formal(self) -> Sequence[str]:
         return [

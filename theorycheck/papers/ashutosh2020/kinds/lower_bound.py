@@ -1,7 +1,7 @@
 """A lower bound on the regret of one policy on one instance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flint import arb
 
@@ -10,7 +10,7 @@ from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.claims.evidence import Evidence, Outcome, trusted
 from theorycheck.claims.kinds._regret_evidence import regret_series
 from theorycheck.claims.kinds.comparison import regret_plot
-from theorycheck.claims.simulations import probed, simulated
+from theorycheck.claims.simulations import simulated
 from theorycheck.core.plots import Series
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.balls import to_ball
@@ -20,6 +20,7 @@ from theorycheck.numerics.confidence import upper_limit
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.asymptotics import holds_eventually
 from theorycheck.regret.bandit import Bandit
+from theorycheck.regret.probe.probing import Probe
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,27 +38,38 @@ class LowerBoundClaim(Claim):
 
     def check(self, context: Context) -> Outcome:
         bandit, policy, n = Bandit(self.arms), read_policy(self.policy), self.horizon
-        claimed, probe = formula(self.at_least), probed(context, bandit, policy)
-        runs = simulated(context, bandit, policy, n, self.runs)
-        rounds = runs.rounds.tolist()
-        floors = probe.floors(rounds, n)
-        values = [to_ball(claimed, {"n": arb(stop)}) for stop in rounds]
-        curves = [
-            regret_series("simulated regret", runs),
-            Series("claimed lower bound", rounds, list(map(float, values)), style="dashed"),
-            Series("proved lower bound", rounds, [float(f.value) for f in floors], style="points"),
-        ]
-        plots, growth = [regret_plot(bandit, curves, policy.text)], probe.growth
+        # A probe that others have used would keep their questions out of this claim's certificate.
+        claimed, probe = formula(self.at_least), Probe(bandit, policy)
+        (floor,), growth, least = (
+            probe.floors([n], n),
+            probe.growth,
+            to_ball(claimed, {"n": arb(n)}),
+        )
+        proof = None
         if (
             growth is not None
-            and floors[-1].value >= values[-1]
+            and floor.value >= least
             and holds_eventually(Relation(growth.formula, ">=", claimed))
         ):
-            summary = f"Regret is at least `{floors[-1].text}` at `n == {n}`, and {growth.words}."
-            evidence = Evidence(summary, (*floors[-1].steps, *growth.steps), plots=plots)
-            return Outcome(Verdict.PROVED, evidence, trusted(floors[-1].trusts, growth.trusts))
+            summary = f"Regret is at least `{floor.text}` at `n == {n}`, and {growth.words}."
+            evidence = Evidence(summary, (*floor.steps, *growth.steps))
+            proof = Outcome(Verdict.PROVED, evidence, trusted(floor.trusts, growth.trusts))
+            if context.verdict_only:
+                return proof
+        runs = simulated(context, bandit, policy, n, self.runs)
+        rounds = runs.rounds.tolist()
+        values = [float(to_ball(claimed, {"n": arb(stop)})) for stop in rounds]
+        floors = [float(one.value) for one in probe.floors(rounds, n)]
+        curves = [
+            regret_series("simulated regret", runs),
+            Series("claimed lower bound", rounds, values, style="dashed"),
+            Series("proved lower bound", rounds, floors, style="points"),
+        ]
+        plots = [regret_plot(bandit, curves, policy.text)]
+        if proof:
+            return replace(proof, evidence=replace(proof.evidence, plots=plots))
         most = upper_limit(runs.regret[:, -1], ERROR_RATE, n * bandit.largest_gap)
-        if most < values[-1]:
+        if most < least:
             summary = f"At `n == {n}` regret is at most {most:,.6g}, by a confidence limit."
             figures = {"error_rate": ERROR_RATE + runs.total_variation}
             evidence = Evidence(summary, (), {"n": str(n)}, figures, plots=plots)
