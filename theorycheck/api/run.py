@@ -32,10 +32,10 @@ def run(
     """Check the claims of built-in papers, claim files or `Paper`s; by default, of the built-in
     ones. A `.py` file is run as code, and a `.toml` file never is.
 
-    `only` keeps the ids that match a pattern such as "*/lemma-*". With `out`, the results,
-    the certificates and the report are written to that folder. Unless `cache` is false, a claim of your own that
-    has not changed keeps the result of an earlier run. The built-in papers are checked in
-    `workers` processes, by default two, and the results do not depend on their number.
+    `only` keeps the ids that match a pattern such as "*/lemma-*". With `out`, the results, the
+    certificates and the report are written to that folder. Unless `cache` is false, a claim of
+    your own that has not changed keeps the result of an earlier run. The built-in papers are
+    checked in `workers` processes, by default two, and the results do not depend on their number.
     """
     if effort not in EFFORTS:
         raise InputError(f"there is no effort {shorten(effort)}", suggest(effort, EFFORTS))

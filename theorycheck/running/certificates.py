@@ -1,4 +1,4 @@
-"""The certificate of a proved claim: the claim as data, and the proof of each question that it asks.
+"""The certificate of a proved claim: the claim as data, and a proof for each question it asks.
 
 To recheck it is to run the claim's own set-up again, with the kernel alone answering.
 """
@@ -31,7 +31,7 @@ FORMAT = 1
 FOLDER = "certificates"
 WRITE_AGAIN = "give what `prove --certificate` or `run --out` wrote"
 
-_KINDS = Kinds("theorycheck.claims.kinds", *(f"theorycheck.papers.{id}.kinds" for id in papers.IDS))
+KINDS = Kinds("theorycheck.claims.kinds", *(f"theorycheck.papers.{id}.kinds" for id in papers.IDS))
 _UNCHECKED_KEYS = {"timeout", *(field.name for field in fields(Claim))}
 
 
@@ -59,7 +59,7 @@ def as_table(claim: Claim, whole: bool = False) -> dict[str, Any] | None:
 
     def data(value: Any) -> Any:
         if isinstance(value, Claim):
-            if (kind := _KINDS.name_of(type(value))) is None:
+            if (kind := KINDS.name_of(type(value))) is None:
                 raise _OwnClassError
             keys = {
                 key_of(f.name): data(getattr(value, f.name))
@@ -103,7 +103,7 @@ def save_certificate(out: Path, claim_id: str, claim: Claim, proofs: Sequence[st
 def recheck_claim(path: Path) -> ClaimRecheck:
     stored = typed(read_stored(path, FORMAT, WRITE_AGAIN), _Stored, path, WRITE_AGAIN)
     try:
-        claim = built({"kind": "", **stored.claim, "id": stored.id}, {}, _KINDS)
+        claim = built({"kind": "", **stored.claim, "id": stored.id}, {}, KINDS)
         statement = _worded(claim.formal())
         if claim.verdict_if_true != Verdict.PROVED:
             return ClaimRecheck(stored.id, Verdict.UNDECIDED, statement, "its kind is never proved")

@@ -38,7 +38,6 @@ from theorycheck.probability.settings import (
     read_rationals,
     read_settings,
 )
-from theorycheck.probability.tail_bounds import DRAW
 
 _BITS, _DIGITS = 2400, 600
 """Sides that balls cannot tell apart count as equal only if they agree to this many digits."""
