@@ -135,4 +135,4 @@ def test_recheck_loads_no_search_and_nothing_heavy(out):
 def test_every_provable_built_in_claim_reads_back_from_its_data():
     for claim in (c for paper in BUILT_IN.values() for c in paper.claims if c.expected == "proved"):
         table = json.loads(json.dumps(as_table(claim))) | {"id": claim.id}
-        assert built(table, {}, KINDS).formal() == claim.formal()
+        assert built(table, {}, KINDS, vet=False).formal() == claim.formal()

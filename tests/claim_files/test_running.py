@@ -189,3 +189,11 @@ def test_the_steps_of_the_ucb1_proof_hold_and_their_mutants_do_not(results_folde
     }
     assert "auer2002" not in theorycheck.papers.BUILT_IN
     assert not results_folder.exists()
+
+
+def test_the_released_import_paths_give_the_same_classes():
+    from theorycheck.claims import klinf_bounds, samples, tail_sums
+
+    assert klinf_bounds.KlInfClaim is theorycheck.KlInfClaim
+    assert samples.SampleClaim is theorycheck.SampleClaim
+    assert tail_sums.TailSumClaim is theorycheck.TailSumClaim

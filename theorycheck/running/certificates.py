@@ -103,7 +103,7 @@ def save_certificate(out: Path, claim_id: str, claim: Claim, proofs: Sequence[st
 def recheck_claim(path: Path) -> ClaimRecheck:
     stored = typed(read_stored(path, FORMAT, WRITE_AGAIN), _Stored, path, WRITE_AGAIN)
     try:
-        claim = built({"kind": "", **stored.claim, "id": stored.id}, {}, KINDS)
+        claim = built({"kind": "", **stored.claim, "id": stored.id}, {}, KINDS, vet=False)
         statement = _worded(claim.formal())
         if claim.verdict_if_true != Verdict.PROVED:
             return ClaimRecheck(stored.id, Verdict.UNDECIDED, statement, "its kind is never proved")

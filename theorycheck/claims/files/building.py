@@ -19,8 +19,11 @@ from theorycheck.formulas.pasted.rewriting import PASTED, Pasting, names_in, pla
 from theorycheck.formulas.tree import CONSTANTS, variables
 
 
-def built(source: Any, shared: Mapping[str, str], kinds: Kinds = KINDS) -> Claim:
-    """From a table, or from a claim made in Python. One of an unknown class stays as it is."""
+def built(source: Any, shared: Mapping[str, str], kinds: Kinds = KINDS, vet: bool = True) -> Claim:
+    """From a table, or from a claim made in Python. One of an unknown class stays as it is.
+
+    To `vet` it is to look for mistakes now, and for some that its check would let pass.
+    """
     if isinstance(source, Claim):
         if (name := kinds.name_of(type(source))) is None:
             return source
@@ -36,7 +39,7 @@ def built(source: Any, shared: Mapping[str, str], kinds: Kinds = KINDS) -> Claim
             for place, part in enumerate(parts := values[key.field]):
                 with under(key.field, place):
                     named = {"id": "part", **part} if isinstance(part, Mapping) else part
-                    parts[place] = built(named, shared, kinds)
+                    parts[place] = built(named, shared, kinds, vet)
         return values | ({"side": keyword(values["side"])} if "side" in values else {})
 
     require_keys(kind, values := read({k: v for k, v in source.items() if k != "kind"}), owner)
@@ -44,8 +47,9 @@ def built(source: Any, shared: Mapping[str, str], kinds: Kinds = KINDS) -> Claim
         with under("mutant"):
             values["mutant"] = read({key_of(field): value for field, value in mutant.items()})
     claim = _in_plain_syntax(kind, values, shared)
-    _validate(claim)
-    if claim.mutant:
+    if vet:
+        _validate(claim)
+    if vet and claim.mutant:
         with under("mutant"):
             _validate(claim.mutated())
     return claim

@@ -29,11 +29,12 @@ from theorycheck.formulas.tree import (
     substitute,
     variables,
 )
+from theorycheck.laws.law_class import UnmetError
 from theorycheck.policies.base import Policy
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
 from theorycheck.regret.bounds import RegretBound
-from theorycheck.regret.hypotheses import Assumption, UnmetError, meet
+from theorycheck.regret.hypotheses import Assumption, meet
 from theorycheck.regret.pace import shortfall
 from theorycheck.regret.trial import Scope, Trial
 
