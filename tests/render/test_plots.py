@@ -3,9 +3,9 @@ import io
 import math
 import re
 import unicodedata
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.render.samples import CURVES, GRID
 from theorycheck.core.plots import Mark, Plot, Series
