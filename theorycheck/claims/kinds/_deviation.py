@@ -7,21 +7,13 @@ from typing import ClassVar
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.faults import FaultError, under
-from theorycheck.claims.keys import (
-    ChainText,
-    TermText,
-    ValueText,
-)
+from theorycheck.claims.keys import ChainText, TermText, ValueText
 from theorycheck.core.errors import shorten
 from theorycheck.core.verdicts import Verdict
 from theorycheck.estimators.reading import read_estimator
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.scopes import Role
-from theorycheck.formulas.tree import (
-    Formula,
-    Relation,
-    variables,
-)
+from theorycheck.formulas.tree import Formula, Relation, variables
 from theorycheck.probability.populations import FIGURES
 from theorycheck.probability.settings import Entry, listed
 from theorycheck.probability.tail_bounds import DRAW, Deviation, Hypotheses, in_figures, read_side

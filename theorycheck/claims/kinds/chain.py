@@ -12,10 +12,7 @@ from theorycheck.claims.faults import FaultError
 from theorycheck.claims.kinds._algebra import AlgebraicClaim, at
 from theorycheck.core.errors import shorten
 from theorycheck.core.verdicts import Verdict
-from theorycheck.formulas.tree import (
-    COMPARISONS,
-    Relation,
-)
+from theorycheck.formulas.tree import COMPARISONS, Relation
 
 
 def _formula_of(step: str) -> str:

@@ -14,7 +14,6 @@ from theorycheck.claims.evidence import Outcome, undecided
 from theorycheck.claims.faults import FaultError, under
 from theorycheck.claims.keys import FormulaText, RelationText, TermText, require_known
 from theorycheck.claims.kinds._klinf_cases import (
-    KLINF,
     STANDINGS,
     KlInfCase,
     Standing,
@@ -30,15 +29,11 @@ from theorycheck.divergence.perturbations import with_outlier, with_tilt
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.scopes import Role
 from theorycheck.formulas.symbolic import from_sympy, to_sympy
-from theorycheck.formulas.tree import (
-    Call,
-    Relation,
-    substitute,
-    variables,
-)
+from theorycheck.formulas.tree import Call, Relation, substitute, variables
 from theorycheck.laws.base import Law
 from theorycheck.laws.classes import LawClass, class_of, read_class
 from theorycheck.laws.reading import read_law
+from theorycheck.probability.settings import listed
 
 _LAW_NAMES = ("mean", "variance", "sd", "kurtosis")
 _BUILT_NAMES = ("built_kl", "built_gap", "built_kurtosis")
@@ -118,16 +113,17 @@ class KlInfClaim(Claim):
         lists = {"the law": self.laws, "`gap`": self.gaps, "`target`": self.targets}
         lists |= {f"`{name}`": values for name, values in self.grid.items()}
         lines = [f"`{text}`" for text in texts] + [f"in the class `{self.law_class}`"]
-        lines += [f"for {name} in {_listed(values)}" for name, values in lists.items() if values]
-        lines += [f"given {_listed(self.given)}"] * bool(self.given)
+        lines += [f"for {name} in {listed(values)}" for name, values in lists.items() if values]
+        lines += [f"given {listed(self.given)}"] * bool(self.given)
         if built := self.construction:
             setting = "chance" if built.kind == "outlier" else "radius"
             lines.append(f"built: {built.kind}, gap `{built.gap}`, {setting} `{built.setting}`")
         return [*lines, *Definitions(self.where).lines([*texts, *self.given])]
 
     def check(self, context: Context) -> Outcome:
-        names = [*self._exact_names, KLINF.name, *(_BUILT_NAMES if self.construction else ())]
-        links = self._links([self.relation, *self.also], names)
+        self.validate()
+        definitions = Definitions(self.where)
+        links = definitions.relations(self.relation, *self.also)
         judged: list[tuple[KlInfCase, Standing]] = []
         for case in self._cases(context):
             standing, link = min(((case.judge(link), link) for link in links), key=_rank)
@@ -136,7 +132,6 @@ class KlInfClaim(Claim):
             judged.append((case, standing))
         if not judged:
             return undecided("No case is in the class and meets the hypotheses.")
-        definitions = Definitions(self.where)
         evidence = survey(judged, links, definitions.relations(self.relation)[-1])
         if self.chart:
             cases = [case for case, _ in judged]
@@ -148,17 +143,6 @@ class KlInfClaim(Claim):
             )
             return Outcome(Verdict.UNDECIDED, replace(evidence, summary=summary, blind_spot=""))
         return Outcome(Verdict.SUPPORTED, evidence, trusts_of([case for case, _ in judged]))
-
-    @property
-    def _exact_names(self) -> list[str]:
-        return [*_LAW_NAMES, *self.grid, "gap", "target"]
-
-    def _links(self, texts: Sequence[str], names: Sequence[str]) -> list[Relation]:
-        links = Definitions(self.where).relations(*texts)
-        for link in links:
-            for side in (link.left, link.right):
-                checked(side, names)
-        return links
 
     def _value(self, text: str, figures: Mapping[str, sympy.Expr]) -> sympy.Expr:
         return to_sympy(checked(Definitions(self.where).term(str(text)), figures), figures)
@@ -175,9 +159,7 @@ class KlInfClaim(Claim):
                     yield figures | {"gap": gap, "target": law.mean + gap}
 
     def _cases(self, context: Context) -> Iterator[KlInfCase]:
-        if not (self.laws and (self.gaps or self.targets)):
-            raise InputError(f"{self.id} has nothing to test", "give it laws, and gaps or targets")
-        given = self._links(self.given, self._exact_names)
+        given = Definitions(self.where).relations(*self.given)
         written = Definitions(self.where).term(self.law_class)
         for law in map(read_law, self.laws):
             for figures in self._settings(law):
@@ -207,10 +189,6 @@ class KlInfClaim(Claim):
 
 def _rank(judgement: tuple[Standing, Relation]) -> int:
     return STANDINGS.index(judgement[0])
-
-
-def _listed(texts: Sequence[str]) -> str:
-    return ", ".join(f"`{text}`" for text in texts)
 
 
 def _require_class(node: Call) -> None:

@@ -15,9 +15,7 @@ from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula
 from theorycheck.formulas.scopes import names_of
 from theorycheck.formulas.symbolic import from_sympy, to_sympy
-from theorycheck.formulas.tree import (
-    Formula,
-)
+from theorycheck.formulas.tree import Formula
 from theorycheck.laws.classes import LawClass, read_class
 from theorycheck.laws.closed_forms import GAP, MEAN, SD
 from theorycheck.prover.deciding import decide

@@ -14,30 +14,20 @@ from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Evidence, Outcome, undecided
 from theorycheck.claims.faults import under
-from theorycheck.claims.keys import (
-    ChainText,
-    TermText,
-    ValueText,
-)
+from theorycheck.claims.keys import ChainText, TermText, ValueText
 from theorycheck.claims.kinds._algebra import at
 from theorycheck.core.counts import whole_number
 from theorycheck.core.verdicts import Verdict
 from theorycheck.estimators.sample_formulas import DRAW, SampleFormulas, in_statistics
 from theorycheck.formulas.scopes import Role
-from theorycheck.formulas.tree import (
-    Relation,
-)
+from theorycheck.formulas.tree import Relation
 from theorycheck.laws.base import Law
 from theorycheck.laws.reading import law_of
 from theorycheck.numerics.decimals import written
 from theorycheck.numerics.reals import Real, UnsettledError, compare
 from theorycheck.probability.draws import draw, draw_atoms
 from theorycheck.probability.populations import Population
-from theorycheck.probability.settings import (
-    listed,
-    read_rationals,
-    read_settings,
-)
+from theorycheck.probability.settings import listed, read_rationals, read_settings
 
 _BITS, _DIGITS = 2400, 600
 """Sides that balls cannot tell apart count as equal only if they agree to this many digits."""

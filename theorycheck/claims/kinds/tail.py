@@ -12,19 +12,14 @@ from theorycheck.claims.kinds._deviation import DeviationClaim
 from theorycheck.claims.kinds._ranges import check_ranged_laws
 from theorycheck.claims.kinds._tail_evidence import outcome_of_survey
 from theorycheck.core.errors import InputError, shorten
-from theorycheck.formulas.tree import (
-    Formula,
-    variables,
-)
+from theorycheck.formulas.tree import Formula, variables
 from theorycheck.laws.classes import class_of
 from theorycheck.laws.reading import law_of
 from theorycheck.numerics.reals import working_precision
 from theorycheck.probability.law_spaces import class_families, ranged_family
 from theorycheck.probability.settings import Entry, listed, read_ranges, read_settings
 from theorycheck.probability.survey import Budget, Survey
-from theorycheck.probability.tail_bounds import (
-    TailBound,
-)
+from theorycheck.probability.tail_bounds import TailBound
 
 _QUICK, _FULL = Budget(draws=300_000, trials=240), Budget(draws=5_000_000, trials=3000)
 
@@ -69,9 +64,8 @@ class TailClaim(DeviationClaim):
         bound = self._bound()
         definitions = Definitions(self.where)
         if not (self.laws or self.law_class):
-            raise FaultError(
-                ("laws",), "there is no law", 'give laws = ["normal(0, 1)"], or law_class'
-            )
+            fix = 'give laws = ["normal(0, 1)"], or law_class'
+            raise FaultError(("laws",), "there is no law", fix)
         with under("law_class"):
             if self.law_class:
                 class_of(definitions.term(self.law_class))

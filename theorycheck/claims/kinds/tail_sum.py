@@ -19,25 +19,13 @@ from theorycheck.core.plots import Plot, Series
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import checked
-from theorycheck.formulas.tree import (
-    Formula,
-    Relation,
-    number,
-    substitute,
-    variables,
-)
+from theorycheck.formulas.tree import Formula, Relation, number, substitute, variables
 from theorycheck.laws.reading import law_of
 from theorycheck.numerics.decimals import shown
 from theorycheck.numerics.reals import Real, UnsettledError, working_precision
 from theorycheck.probability.populations import FIGURES, Population
 from theorycheck.probability.settings import read_settings
-from theorycheck.probability.tail_bounds import (
-    Case,
-    Deviation,
-    Hypotheses,
-    defined_value,
-    require,
-)
+from theorycheck.probability.tail_bounds import Case, Deviation, Hypotheses, defined_value, require
 from theorycheck.probability.totals import UNCOUNTED, certain_when, sum_up_to, tails_up_to
 from theorycheck.prover.deciding import decide
 

@@ -16,10 +16,7 @@ from theorycheck.claims.context import ERROR_RATE, Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, Table, undecided
 from theorycheck.claims.faults import FaultError, KeyPath, under
-from theorycheck.claims.keys import (
-    TermText,
-    ValueText,
-)
+from theorycheck.claims.keys import TermText, ValueText
 from theorycheck.claims.kinds._instance_spaces import Candidate, Space, class_space, ranged_space
 from theorycheck.claims.kinds._ranges import check_ranged_laws
 from theorycheck.claims.kinds._regret_verdict import judge
@@ -29,9 +26,7 @@ from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.pasted.rewriting import names_in
-from theorycheck.formulas.tree import (
-    variables,
-)
+from theorycheck.formulas.tree import variables
 from theorycheck.laws.classes import class_of
 from theorycheck.probability.settings import listed, read_ranges
 from theorycheck.regret.pace import shortfall
