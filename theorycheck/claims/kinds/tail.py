@@ -65,7 +65,7 @@ class TailClaim(DeviationClaim):
         definitions = Definitions(self.where)
         if not (self.laws or self.law_class):
             fix = 'give laws = ["normal(0, 1)"], or law_class'
-            raise FaultError(("laws",), "there is no law", fix)
+            raise FaultError(("laws",), "a tail bound has no law", fix)
         with under("law_class"):
             if self.law_class:
                 class_of(definitions.term(self.law_class))
