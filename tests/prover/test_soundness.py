@@ -50,6 +50,11 @@ def test_a_whole_threshold_is_whole():
     assert (found.value, found.fails_at, found.sharp) == ("1", "0", True)
 
 
+def test_a_huge_whole_threshold_fails_at_a_whole_number():
+    found = threshold("log(t) > 288", "t", "t >= 1", integers=["t"])
+    assert (found.verdict, found.fails_at) == ("proved", "floor(exp(288))")
+
+
 def test_both_sides_of_a_relation_need_a_limit():
     assert limit("0 <= abs(x)/x + 2", "x", at="0").verdict == "undecided"
 

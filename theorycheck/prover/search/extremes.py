@@ -116,6 +116,8 @@ def threshold(question: Question, effort: float) -> Decision:
             if point is None:
                 why = relations.verdict_on(attempt, effort).reason
                 return _undecided(f"it seems to hold from {name} = {text_of(start)}; {why}")
+            if far and whole:  # The variable was taken to be real.
+                point = {**point, name: Call("floor", (point[name],))}
             place = to_ball(point[name], {})
             far = far or (_LOG_LADDER[0] if place > 10**20 else None)
             oracle.points[point[name]] = point
