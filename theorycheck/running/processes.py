@@ -46,8 +46,10 @@ def check_in_processes(
                 note(crashed(*task, _DIED) if died else done.result())
                 start(slot)
     finally:
-        for pool in pools:
-            pool.shutdown(kill_workers=True)
+        # A killed worker leaves its prover's locks behind, which Python warns of.
+        busy = {slot for slot, _ in running.values()}
+        for slot, pool in enumerate(pools):
+            pool.shutdown(kill_workers=slot in busy)
 
 
 def _check(claim: Claim, paper: Paper, effort: Effort, seed: int) -> Checked:
