@@ -11,8 +11,10 @@ report: $(VENV)/.has-core
 
 # The run that is kept in the repository.
 full-report: $(VENV)/.has-core
+	rm -rf reports/latest
 	$(BIN)/theorycheck run --effort full --out reports/latest
-	cp reports/latest/report.html reports/latest/report.md reports/latest/results.json reports/
+	rm -rf reports/certificates
+	cp -r reports/latest/certificates reports/latest/report.html reports/latest/report.md reports/latest/results.json reports/
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest -q -n auto

@@ -55,24 +55,12 @@ __all__ = [
     "simulate",
 ]
 
-# Loaded on first use, so that importing the package loads no heavy library.
-_HOMES = {
-    "run": "api.run",
-    "report": "api.report",
-    "simulate": "api.simulate",
-    "bounds": "api.bounds",
-    "prove": "api.prove",
-    "recheck": "api.recheck",
-    "law": "api.law",
-    "klinf": "api.klinf",
-    "init": "api.init",
-    "Paper": "claims.claim",
-}
-
 
 def __getattr__(name: str) -> object:
-    if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    """Each name is loaded on first use, so that importing the package loads no heavy library."""
+    if name in __all__ and not name.endswith("Claim"):
+        home = "claims.claim" if name == "Paper" else f"api.{name}"
+        return getattr(import_module(f"{__name__}.{home}"), name)
     if name.endswith("Claim"):
         from theorycheck.claims.kinds import KINDS
 

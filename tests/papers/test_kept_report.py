@@ -13,6 +13,7 @@ from theorycheck.running.storage import load_results
 
 ROOT = Path(__file__).parents[2]
 REPORTS = ROOT / "reports"
+KEPT = [*REPORTS.glob("*.*"), *REPORTS.glob("certificates/*")]
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +38,7 @@ def test_its_pages_are_of_those_results(results):
 
 
 def test_it_is_under_five_megabytes():
-    assert sum(path.stat().st_size for path in REPORTS.iterdir() if path.is_file()) < 5e6
+    assert sum(path.stat().st_size for path in KEPT) < 5e6
 
 
 def test_what_holds_has_teeth(results):

@@ -12,9 +12,11 @@ from theorycheck.claims.kinds.moment import MomentClaim
 from theorycheck.claims.kinds.relation import RelationClaim
 from theorycheck.claims.kinds.tail import TailClaim
 from theorycheck.core.errors import InputError
+from theorycheck.divergence.infimum import regret_floor
+from theorycheck.laws.classes import read_class
+from theorycheck.laws.reading import read_law
 from theorycheck.papers.ashutosh2020.kinds.league import LeagueClaim
 from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
-from theorycheck.papers.lattimore2017.kinds.regret_floor import RegretFloorClaim
 from theorycheck.papers.lattimore2017.kinds.some_constant import SomeConstantClaim
 from theorycheck.papers.lattimore2017.kinds.universal_constant import UniversalConstantClaim
 
@@ -86,8 +88,8 @@ def test_one_badly_placed_interval_refutes_no_perturbation():
 
 def test_a_gap_below_the_least_float_still_counts():
     arms = ["normal(1, 1)", "normal(1 + 10^-400, 1)"]
-    claim = RegretFloorClaim(id="", law_class="normal(1)", instances=[arms], at_least="1/gap")
-    assert verdict(claim) != "refuted"
+    floor = regret_floor([*map(read_law, arms)], read_class("normal(1)"))
+    assert floor.upper > 1e300  # it is 2*10^400
 
 
 @pytest.mark.parametrize(

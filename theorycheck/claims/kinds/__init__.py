@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from theorycheck.claims.claim import Claim
+from theorycheck.core.modules import classes_in
 
 
 class Kinds(Mapping[str, type[Claim]]):
@@ -23,12 +24,8 @@ class Kinds(Mapping[str, type[Claim]]):
         }
 
     def __getitem__(self, name: str) -> type[Claim]:
-        home = self._modules[name]
-        (kind,) = (
-            value
-            for value in vars(import_module(home)).values()
-            if isinstance(value, type) and issubclass(value, Claim) and value.__module__ == home
-        )
+        found: list[type[Claim]] = classes_in(import_module(self._modules[name]), Claim)
+        (kind,) = found
         return kind
 
     def __contains__(self, name: object) -> bool:

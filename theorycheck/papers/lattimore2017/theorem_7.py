@@ -4,7 +4,6 @@ from theorycheck.claims.kinds._klinf_evidence import Chart
 from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.kinds.klinf import Construction, KlInfClaim
 from theorycheck.claims.kinds.relation import RelationClaim
-from theorycheck.papers.lattimore2017.kinds.regret_floor import RegretFloorClaim
 
 _FIVE_VALUES = "discrete([-2, -1, 0, 1, 2], [1/16, 1/4, 3/8, 1/4, 1/16])"
 _JACKPOT = "discrete([0, 1, 10], [0.7, 0.27, 0.03])"
@@ -93,24 +92,20 @@ _printed_condition = KlInfClaim(
 )
 
 CLAIMS = [
-    RegretFloorClaim(
+    KlInfClaim(
         id="equation-6",
         says=(
-            "By equation (6) and Theorem 7, a policy that is consistent for kurtosis at most `K` "
-            "pays at least `5/7*max(K*gap, sd)` per `log(n)` for each suboptimal arm."
+            "For kurtosis at most `K`, the lower bound of equation (6) is at least "
+            "`5/7*max(K*gap, sd)` per `log(n)` for each suboptimal arm, as Theorem 7 implies."
         ),
-        reading="Equation (6) itself is cited. We compute its sum and compare.",
-        instances=[
-            ["bernoulli(0.5)", "bernoulli(0.4)"],
-            ["bernoulli(0.2)", "bernoulli(0.8) + 10", _FIVE_VALUES],
-            ["normal(1, 1)", "normal(0, 1)"],
-            ["uniform(0, 2)", "uniform(-1, 1)", "laplace(0.9, 1)"],
-        ],
+        reading="Equation (6) itself is cited. We compute its bound, `gap/klinf`, and compare.",
+        laws=["bernoulli(0.4)", _FIVE_VALUES, "normal(0, 1)", "uniform(-1, 1)", "laplace(0, 1)"],
+        gaps=["0.1", "1", "10"],
         where={"K": "9"},
         law_class="kurtosis(K)",
-        at_least="5/7*max(K*gap, sd)",
+        relation="gap/klinf >= 5/7*max(K*gap, sd)",
         depends_on=["theorem-7/any-gap"],
-        mutant={"at_least": "6/5*max(K*gap, sd)"},
+        mutant={"relation": "gap/klinf >= 6/5*max(K*gap, sd)"},
     ),
     AllOfClaim(
         id="theorem-7",
