@@ -25,6 +25,8 @@ _USUALLY_NUMBERS = re.compile(
     "[a-zCK]|alpha|beta|gamma|[Dd]elta|epsilon|eta|theta|kappa|lambda|mu|rho|sigma|pi|gap"
 )
 _USUALLY_COUNTS = re.compile("[NRST]")
+_OFTEN_FUNCTIONS = re.compile("[druvw]|mu|sigma")
+_POINT = re.compile(r"[^\W\d]\w*( [-+] [\w/]+)+|\d+ \+ [nst]")
 _ROUND = re.compile(r"(\d+\*)?([nstkNT]|tau|τ)(_\w+)? [-+] \w+")
 
 
@@ -50,6 +52,11 @@ def side_by_side(left: Formula, right: Formula, start: Token, attempt: Attempt) 
     if is_mixed and second_way("write * or + before the fraction"):
         return _with_last_factor(left, Binary("+", last, right))
     head = _base(last)
+    is_transposed = isinstance(head, Variable) and last == Binary("^", head, Variable("T"))
+    if is_transposed and (start.text == "(" or isinstance(_base(right), Variable)):
+        raise attempt.error(
+            f"{text_of(last)} may be a transpose", "vectors cannot be read; write * after a power"
+        )
     if start.text in ("(", "[", r"\{") and (isinstance(head, Variable) or last == Constant("pi")):
         name, inside = text_of(head), _base(right)
         is_open = not _is_factor(name, inside, attempt)
@@ -76,6 +83,10 @@ def _is_factor(name: str, inside: Formula, attempt: Attempt) -> bool:
         return is_constant
     if _USUALLY_COUNTS.fullmatch(letter) and marks:
         return False
+    # A mean, a width or an estimate may be taken at a shifted arm or round, and u' is a derivative.
+    may_vary = not is_plain or _OFTEN_FUNCTIONS.fullmatch(letter)
+    if "prime" in marks or (may_vary and _POINT.fullmatch(text_of(inside))):
+        return is_number
     starts_with_number = isinstance(inside, Binary) and isinstance(inside.left, Number)
     is_usual = bool(_USUALLY_NUMBERS.fullmatch(letter))
     return (is_number or is_usual) if is_plain else is_usual and (is_number or starts_with_number)

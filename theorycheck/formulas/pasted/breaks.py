@@ -20,7 +20,8 @@ def with_breaks(tokens: list[Token], attempt: Attempt) -> list[Token]:
         if token.gap == Gap.ROW:
             _check_row(before, token, depth, in_condition, attempt)
         in_condition |= place > 0 and token.is_sign("if", r"\forall")
-        is_open = token.gap and (before.ends_operand or is_starred)
+        is_apart = token.gap or _follows_a_bound(marked, token, attempt)
+        is_open = is_apart and (before.ends_operand or is_starred)
         if is_open and _starts_statement(token, ahead[place] if has_compared else None, attempt):
             if depth:
                 raise attempt.error(
@@ -39,6 +40,15 @@ def with_breaks(tokens: list[Token], attempt: Attempt) -> list[Token]:
         if not depth and token.is_sign(*RELATIONS, *LINKS):
             has_compared = token.is_sign(*RELATIONS)
     return marked
+
+
+def _follows_a_bound(earlier: list[Token], token: Token, attempt: Attempt) -> bool:
+    """In x <= 2 y <= 9 the least space may end a statement. It does not in 0 <= 2 y <= 9."""
+    is_spaced = r"\," in token.space if attempt.is_latex else bool(token.space)
+    if not (is_spaced and token.starts_operand and len(earlier) > 2):
+        return False
+    subject, sign, bound = earlier[-3:]
+    return subject.kind != "number" and sign.is_sign(*RELATIONS) and bound.kind == "number"
 
 
 def _check_row(
