@@ -10,17 +10,8 @@ from fractions import Fraction
 
 from flint import arb, fmpq
 
-from theorycheck.formulas.functions import OPERATORS, Function, applied, form, operation
-from theorycheck.formulas.tree import (
-    Binary,
-    Call,
-    Constant,
-    Formula,
-    Negation,
-    Number,
-    Variable,
-    children,
-)
+from theorycheck.formulas.functions import FUNCTIONS, OPERATORS, Function, applied, form
+from theorycheck.formulas.tree import Binary, Call, Constant, Formula, Negation, Number, Variable
 
 _MOST_SUMMED = 20_000
 _CONSTANTS = {"pi": arb.pi, "E": arb.const_e, "inf": arb.pos_inf}
@@ -33,12 +24,14 @@ def ball(value: int | Fraction) -> arb:
 def to_ball(node: Formula, values: Mapping[str, arb]) -> arb:
     """An enclosure at the precision of `flint.ctx`. Takes no `diff` or long `sum`."""
     match node:
-        case Binary(sign, left, right):  # the commonest, so it takes a short cut
+        case Binary(sign, left, right):
             return apply(OPERATORS[sign], (to_ball(left, values), to_ball(right, values)))
         case Number(value):
             return ball(value)
         case Variable(name):
             return values[name]
+        case Call(name, arguments) if name in FUNCTIONS:
+            return apply(FUNCTIONS[name], [to_ball(argument, values) for argument in arguments])
         case Constant(name):
             return _CONSTANTS[name]()
         case Negation(operand):
@@ -48,7 +41,7 @@ def to_ball(node: Formula, values: Mapping[str, arb]) -> arb:
             if start.is_integer() and stop.is_integer() and abs(start) + abs(stop) < _MOST_SUMMED:
                 indices = range(int(float(start)), int(float(stop)) + 1)
                 return sum((to_ball(term, {**values, index: arb(t)}) for t in indices), arb(0))
-    return apply(operation(node), [to_ball(child, values) for child in children(node)])
+    raise ValueError("long sums, derivatives and lists have no ball form")
 
 
 def apply(function: Function, arguments: Sequence[arb]) -> arb:

@@ -34,7 +34,8 @@ def _value(node: Formula, values: Mapping[str, ArrayLike]) -> Floats:
         case Binary(sign, left, right):  # the commonest, so it takes a short cut
             result = form(OPERATORS[sign], "floats")(_value(left, values), _value(right, values))
         case Number(value):
-            result = float(value) if value < 2**1023 else np.inf
+            top, bottom = value.as_integer_ratio()  # a Fraction is slow to compare
+            result = top / bottom if top >> 1023 < bottom else np.inf
         case Variable(name):
             result = values[name]
         case Constant(name):
