@@ -116,12 +116,25 @@ def test_a_sum_grows_like_a_function_of_its_index_alone(stored, recheck):
         (lambda text: text.replace('"format": 1', '"format": 2'), "upgrade"),
         (lambda text: text.replace('"rule"', '"ruler"'), "damaged"),
         (lambda text: text.replace("n^2 >= n", "__import__('os') > 0"), "error"),
+        (lambda text: text.replace('"n"\n', '"n", "sum(1/t, t, 1, n)"\n'), "cannot be an integer"),
+        (lambda text: text.replace('"answer": {}', '"answer": {"value": "1\\r"}'), "damaged"),
         (lambda _: "[" * 10**5, "not JSON"),
         (lambda _: "{}", "no format"),
     ],
 )
 def test_a_damaged_file_is_bad_input(stored, recheck, change, says):
     assert says in recheck(change(stored("whole"))).error
+
+
+def test_the_point_of_a_limit_is_printed_as_it_was_read(stored, recheck):
+    labelled = stored("limits").replace('"0+"', r'"0\\label{, and 1 > 2}+"')
+    assert recheck(labelled).json["statement"] == "exp(-1/x) == 0 in the limit as x -> 0+"
+
+
+def test_cases_that_a_proof_does_not_answer_are_not_listed(stored, recheck):
+    splits = ", ".join(f'"z_{k} > 0"' for k in range(30))
+    found = recheck(stored("whole").replace('"splits": []', f'"splits": [{splits}]'))
+    assert "premises do not fit" in found.json["reason"]
 
 
 def test_only_a_proof_is_written(cli, tmp_path):

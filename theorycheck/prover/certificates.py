@@ -1,8 +1,9 @@
 """A certificate is a statement and its proof, as data that the kernel replays with no search."""
 
 from pathlib import Path
+from typing import Annotated
 
-from msgspec import Struct, json, to_builtins
+from msgspec import Meta, Struct, json, to_builtins
 
 from theorycheck.core.files import write_atomically
 from theorycheck.core.stored import read_stored, typed
@@ -16,6 +17,7 @@ from theorycheck.prover.kernel.statements import Kind, Problem, Question, Step
 
 FORMAT = 1
 _TIMEOUT = 30
+_Line = Annotated[str, Meta(pattern=r"^[^\x00-\x1f\x7f-\x9f]*\Z")]
 _WRITE_AGAIN = "give a file that `prove --certificate` or `run --out` wrote"
 
 
@@ -33,8 +35,8 @@ class Statement(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
 
 
 class Answer(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    value: str | None = None
-    fails_at: str | None = None
+    value: _Line | None = None
+    fails_at: _Line | None = None
     sharp: bool = False
 
 
@@ -94,7 +96,12 @@ def replayed(question: Question, certificate: Certificate) -> Decision:
 def sentence(question: Question, answer: Answer) -> str:
     """What a certificate of the question says, worded from what the kernel is given."""
     stated, name = statement_of(question), question.variable
-    claim, towards = " and ".join(stated.relation), f"as {name} -> {stated.at}"
+    (point, side), *other_side = question.approaches
+    if point is None:
+        at = "inf" if side > 0 else "-inf"
+    else:
+        at = text_of(point) + ("" if other_side else "+" if side > 0 else "-")
+    claim, towards = " and ".join(stated.relation), f"as {name} -> {at}"
     failing = f", and not at {name} == {answer.fails_at}" if answer.fails_at else ""
     extreme = {
         "threshold": f"for all {name} >= {answer.value}{failing}",

@@ -97,7 +97,7 @@ def replay(goal: Goal, step: Step) -> Proof:
 
 
 def one_each(goals: Sequence[object], premises: Sequence[Step]) -> Sequence[Step]:
-    need(len(goals) == len(premises), f"a step has {len(premises)} premises, not {len(goals)}")
+    need(len(goals) == len(premises), f"{len(premises)} premises do not fit what a step leaves")
     return premises
 
 

@@ -38,6 +38,9 @@ class Problem:
     def __post_init__(self) -> None:
         if not self.links:
             raise InputError("there is no relation to decide", "give one, such as x^2 >= 0")
+        # The kernel's own variables, such as the value of a sum, are named so as not to pass this.
+        for name in (name for name in self.integers if not str(name).isidentifier()):
+            raise InputError(f"'{shorten(name)}' cannot be an integer", "name a variable")
 
     @property
     def names(self) -> list[str]:
@@ -67,19 +70,25 @@ class Question:
             raise InputError(f"there is no variable {shorten(name)} in the formula", known)
         if self.kind in ("limit", "limits", "O", "o") and len(self.problem.links) != 1:
             raise InputError("a limit takes one comparison, not a chain", "give each on its own")
-        if self.approaches[0][0] is not None and name in self.problem.integers:
+        if (point := self.approaches[0][0]) is None:
+            return
+        if name in variables(point):
+            cause = f"{name} cannot approach {shorten(self.at)}"
+            raise InputError(cause, "give a fixed point, as 0+")
+        if name in self.problem.integers:
             raise InputError(
                 f"the integer {name} cannot approach {shorten(self.at)}", "make it real"
             )
 
     @property
     def approaches(self) -> list[Approach]:
-        text = str(self.at).strip() if self.kind in ("limit", "limits") else "inf"
-        sides = {"+": [1], "-": [-1]}.get(text[-1:], [1, -1])
-        point = formula(text[:-1] if len(sides) == 1 else text)
-        if point in (Constant("inf"), Negation(Constant("inf"))):
-            return [(None, 1 if point == Constant("inf") else -1)]
-        if self.variable in variables(point):
-            cause = f"{self.variable} cannot approach {shorten(self.at)}"
-            raise InputError(cause, "give a fixed point, as 0+")
-        return [(point, side) for side in sides]
+        return approaches_to(self.at if self.kind in ("limit", "limits") else "inf")
+
+
+def approaches_to(at: object) -> list[Approach]:
+    text = str(at).strip()
+    sides = {"+": [1], "-": [-1]}.get(text[-1:], [1, -1])
+    point = formula(text[:-1] if len(sides) == 1 else text)
+    if point in (Constant("inf"), Negation(Constant("inf"))):
+        return [(None, 1 if point == Constant("inf") else -1)]
+    return [(point, side) for side in sides]

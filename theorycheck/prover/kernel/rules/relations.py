@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import TypeVar
 
 from msgspec import Struct, field
@@ -74,7 +75,8 @@ def by_obligations(
     """In each case of the hypotheses, each link is defined and true."""
     helped = replace(problem, splits=_links(splits), lemmas=_links(lemmas))
     sums = Sums(advice)
-    owed = list(Obligations(helped, sums))
+    # Each split doubles the cases, so stop once there are more than the step can answer.
+    owed = list(islice(Obligations(helped, sums), len(premises) + 1))
     proofs = map(replay, (item.goal for item in owed), one_each(owed, premises))
     parts = [*sums.lemmas.items(), *zip((item.heading for item in owed), zip(proofs), strict=True)]
     lines = []
