@@ -1,5 +1,7 @@
 """The command, and the process behind it."""
 
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -9,6 +11,7 @@ import psutil
 import pytest
 
 import theorycheck
+from theorycheck.core.workers import new_worker
 from theorycheck.prover import worker
 
 HARD = "sin(a*b)*exp(c*d) + cos(a + c)*log(2 + b^2*d^2) <= exp(c*d) + log(2 + b^2*d^2) + sin(n)^2"
@@ -59,10 +62,28 @@ def test_other_questions(cli, arguments, value):
         (["x > 0", "--at", "0"], "--limit"),
         (["x > 0", "--substitute", "x < y"], "x == exp(y)"),
         (["n^2 >= n", "--integer", "m"], "no variable m"),
+        (["atan(x) == pi/2", "--limit", "x", "--at", "oo"], "write inf"),
+        (["log(x) == 1", "--limit", "x", "--at", "e"], "write E"),
+        (["x", "--limit", "x", "--at", "2*x"], "fixed point"),
+        (["(1 + 1/n)^n <= e", "--given", "n >= 1"], "write E"),
+        (["log(e + t) >= 1", "--given", "t >= 0"], "write E"),
+        (["e*x <= exp(x)"], "write E"),
+        (["2*e > 5"], "write E"),
     ],
 )
 def test_bad_input(cli, arguments, says):
     assert says in cli("prove", *arguments).error
+
+
+@pytest.mark.parametrize("relation", ["exp(e) >= 1 + e", "2*d*e <= d^2 + e^2"])
+def test_e_can_be_a_variable(relation):
+    decision = theorycheck.prove(relation)
+    assert (decision.verdict, "e" in decision.free_variables) == ("proved", True)
+
+
+def test_the_point_of_a_limit_is_a_free_variable():
+    decision = theorycheck.prove("x^2", limit="x", at="a")
+    assert (decision.value, decision.free_variables) == ("a^2", ("a",))
 
 
 @pytest.mark.parametrize(
@@ -95,6 +116,14 @@ def test_answers_do_not_depend_on_the_thread_or_on_earlier_calls():
     alone = [answer(relation) for relation in asked]
     with ThreadPoolExecutor(2) as pool:
         assert list(pool.map(answer, asked[::-1])) == alone[::-1]
+
+
+def test_a_worker_is_deaf_to_ctrl_c_from_its_start():
+    with new_worker() as pool:
+        (starting,) = pool._processes
+        os.kill(starting, signal.SIGINT)
+        assert pool.submit(abs, -1).result() == 1
+    assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, ())
 
 
 def test_a_killed_script_leaves_no_process(tmp_path):

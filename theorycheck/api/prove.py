@@ -13,6 +13,7 @@ from theorycheck.formulas.tree import Call, Relation
 from theorycheck.prover import certificates, growth, transcripts
 from theorycheck.prover.answers import Decision
 from theorycheck.prover.deciding import decide, links_of
+from theorycheck.prover.kernel.statements import approaches_to
 
 _Texts = str | Sequence[str]
 
@@ -63,11 +64,12 @@ def prove(
     whole = [integers] if isinstance(integers, str) else list(integers)
     is_expression = limit is not None and not growth.is_comparison(relation)
     claimed: Sequence[Part] = [parse_term(relation)] if is_expression else parse_chain(relation)
-    hypotheses = links_of(given)
-    parts = [*claimed, *hypotheses]
+    hypotheses, point = links_of(given), approaches_to(at)[0][0]
+    places = [] if point is None else [point]
+    parts = [*claimed, *places, *hypotheses]
     check_integers(whole, names_of(parts) | indices_of(parts))
     asked_about = {name for name in questions.values() if isinstance(name, str)}
-    free = Scope().free_variables(claimed, hypotheses, meant={*whole, *asked_about})
+    free = Scope().free_variables([*claimed, *places], hypotheses, meant={*whole, *asked_about})
 
     def answer() -> Decision:
         if limit is not None:

@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Mapping
+from multiprocessing import resource_tracker
 
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
@@ -13,7 +14,16 @@ __all__ = ["BrokenProcessPool", "ProcessPoolExecutor", "new_worker"]
 
 def new_worker(environment: Mapping[str, str] | None = None) -> ProcessPoolExecutor:
     """One process. `shutdown(kill_workers=True)` ends it, whatever it is doing."""
-    return ProcessPoolExecutor(1, initializer=_attach, initargs=(os.getpid(),), env=environment)
+    worker = ProcessPoolExecutor(1, initializer=_attach, initargs=(os.getpid(),), env=environment)
+    # Ctrl-C is for the parent, which ends the process. That inherits the mask, so it is deaf even
+    # while it starts. The tracker starts first, since it would lift the mask.
+    resource_tracker.ensure_running()
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        worker.submit(int)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    return worker
 
 
 def _attach(parent: int) -> None:
@@ -22,7 +32,6 @@ def _attach(parent: int) -> None:
             time.sleep(0.5)
         os._exit(1)
 
-    # Ctrl-C is for the parent, which ends this process; and libraries may print.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Libraries may print.
     os.dup2(2, 1)
     threading.Thread(target=watch, daemon=True).start()

@@ -126,14 +126,24 @@ def subtrees(parts: Iterable[Part]) -> Iterator[Formula]:
             yield from walk(side)
 
 
-def _constant_like(name: str, parts: Iterable[Part]) -> str | None:
+def _constant_like(name: str, parts: Collection[Part]) -> str | None:
     if name != "e":
         return _MISSPELT_CONSTANTS.get(name)
-    # Each of these is undefined for some e, so nothing could be proved of a variable.
+    exponents, has_log = [], False
     for part in subtrees(parts):
         match part:
+            # Each of these is undefined for some e, so nothing could be proved of a variable.
             case Binary("^", Variable("e"), power) if not isinstance(power, Number):
                 return "E"
             case Call("log" | "sqrt", (Variable("e"),)) | Binary("/", _, Variable("e")):
                 return "E"
-    return None
+            case Binary("^", _, power) if variables(power):
+                exponents.append(power)
+            case Call("exp", (power,)):
+                exponents.append(power)
+            case Call("log"):
+                has_log = True
+    # It is a variable in an exponent, or as one letter among others in plain algebra.
+    sides = [side for r in parts if isinstance(r, Relation) for side in (r.left, r.right)]
+    is_apart = Variable("e") in sides or names_of(parts) == {"e"}
+    return "E" if (exponents or has_log or is_apart) and "e" not in names_of(exponents) else None
