@@ -137,6 +137,18 @@ def test_cases_that_a_proof_does_not_answer_are_not_listed(stored, recheck):
     assert "premises do not fit" in found.json["reason"]
 
 
+def test_a_root_of_zero_is_not_positive(stored, recheck):
+    """The search never writes such a term. To divide by it would show anything."""
+    certificate = json.loads(stored("whole"))
+    certificate["statement"]["relation"] = ["n^2 < 0"]
+    zero = {"atoms": ["n", ["root", 2, "0"]], "top": [["1", 1, 1]]}
+    division = {"rule": "division", "arguments": {"divisor": zero}}
+    certificate["proof"]["premises"][0]["premises"] = [division]
+    for count in (1, 2, 3):
+        division["premises"] = [{"rule": "inspection"}] * count
+        assert recheck(json.dumps(certificate)).json["verdict"] == "undecided"
+
+
 def test_only_a_proof_is_written(cli, tmp_path):
     found = cli("prove", "x^2 > 0", "--certificate", tmp_path / "proof.json")
     assert (found.status, list(tmp_path.iterdir())) == (1, [])

@@ -159,7 +159,7 @@ class Region:
     def _signs(self, term: Term) -> set[int]:
         """All the signs that the term may take."""
         scale, factors = term.factors
-        possible = {1 if scale > 0 else -1}
+        possible = {(scale > 0) - (scale < 0)}
         for factor, power in factors:
             own = self._unfactored_signs(factor) - ({0} if power < 0 else set())
             possible = {a * b ** abs(power) for a in possible for b in own}
