@@ -54,8 +54,8 @@ CLAIMS = [
     ChainClaim(
         id="appendix-d/hoeffding",
         says=(
-            "With `q >= 32*log(t)` blocks, Hoeffding's bound on the chance that half of them err "
-            "is at most `t^-4`."
+            "With `q >= 32*log(t)` blocks that each err with probability at most `1/4`, "
+            "Hoeffding's bound on the chance that half of them do is at most `t^-4`."
         ),
         steps=["exp(-2*q*(1/2 - p)^2)", "<= exp(-q/8)", "<= t^-4"],
         given=["0 <= p <= 1/4", "t >= 1", "q >= 32*log(t)"],

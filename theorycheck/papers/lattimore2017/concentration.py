@@ -196,8 +196,8 @@ CLAIMS = [
     RelationClaim(
         id="lemma-4/many-samples",
         says=(
-            "If each of `m` blocks errs with probability `1/12`, Chernoff's bound on the chance "
-            "that half of them do, `(11/36)^(m/2)`, is at most `delta`."
+            "If each of `m > 8*log(1/delta) - 1` blocks errs with probability `1/12`, Chernoff's "
+            "bound on the chance that half of them do, `(11/36)^(m/2)`, is at most `delta`."
         ),
         reading="This step is ours. `y` is `log(1/delta)`, and we compare logarithms.",
         relation="m/2*log(36/11) >= y",
@@ -208,7 +208,7 @@ CLAIMS = [
         id="lemma-4/few-samples",
         says=(
             "With `n == x*L` blocks of one sample each, `(n/(48*L))^(n/2)` is at most `exp(-L)` "
-            "from `x == 1/2` on. This step is ours."
+            "for `1/2 <= x <= 8`. This step is ours."
         ),
         relation="x/2*log(48/x) >= 1",
         given=["1/2 <= x <= 8"],

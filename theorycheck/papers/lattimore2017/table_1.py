@@ -66,6 +66,7 @@ CLAIMS = [
     _bernoulli,
     _bernoulli.repaired(
         says="A Bernoulli arm costs `gap/kl(mean, mean + gap)` per `log(n)`.",
+        reading=_ENTRY,
         relation="gap/klinf == gap/kl(mean, mean + gap)",
         mutant={"relation": "gap/klinf == gap/kl(mean + gap, mean)"},
     ),

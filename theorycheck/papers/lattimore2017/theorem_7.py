@@ -72,10 +72,13 @@ _printed_class = KlInfClaim(
 _printed_condition = KlInfClaim(
     id="theorem-7/printed-condition",
     says=(
-        "With the constants that its proof gives, the second bound holds when its condition has "
-        "the gap itself, in the reward's units."
+        "With our constants, `C == 873` and `C_2 == 104`, the second bound holds when its "
+        "condition has the gap itself, in the reward's units."
     ),
-    reading="Other constants are not checked. We expect smaller rewards to defeat them alike.",
+    reading=(
+        "The paper names no constants; ours follow from its proof, and serve at a variance of 1. "
+        "Others are not checked. We expect smaller rewards to defeat them alike."
+    ),
     laws=["bernoulli(0.9)/10^9"],
     grid={"K": ["kurtosis + 10^-5"]},
     gaps=["sd/10^10", "sd/10^4"],

@@ -198,7 +198,7 @@ CLAIMS = [
     RelationClaim(
         id="theorem-7/tilt-kurtosis",
         says=(
-            "The proof's last bound on the tilted law's kurtosis is at most "
+            "For a small gap, the proof's last bound on the tilted law's kurtosis is at most "
             "`kappa + C*Delta*sqrt(kappa)*(kappa + 1)`."
         ),
         reading=(
