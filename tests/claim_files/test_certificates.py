@@ -107,6 +107,19 @@ def test_a_run_fails_with_one_certificate(stored, out, replacement, reason):
     assert (found.verdict, reason in found.reason) == ("undecided", True)
 
 
+def test_no_edit_adds_a_statement_to_what_is_printed(stored, out):
+    path = out / stored[0]["log"].certificate
+    for file in (path, out / "results.json"):
+        file.write_text(file.read_text().replace('"log"', '"false: x > 0\\n  log"'))
+    assert len(str(theorycheck.recheck(out)).splitlines()) == 5
+
+    certificate = json.loads(path.read_text())
+    for part in (certificate["claim"], certificate["proofs"][0]["statement"]):
+        part["integers"] = ["y; 1 > 2"]
+    path.write_text(json.dumps(certificate))
+    assert theorycheck.recheck(path).verdict == "undecided"
+
+
 def test_a_cached_result_keeps_its_proofs(stored, tmp_path):
     for name in ("fresh", "cached"):
         theorycheck.run(stored[1].parent / "paper.toml", only="log", out=tmp_path / name)

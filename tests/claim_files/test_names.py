@@ -9,6 +9,7 @@ from theorycheck import InputError
 
 NORMAL = 'laws = { X = "normal(0, 1)" }\n'
 SAMPLE = NORMAL + 'given = ["n >= 1"]\nintegers = ["n"]\n'
+SHARED = 'where.W = "normal(0, 1)"\n'
 TAIL = 'deviation = "sd/sqrt(n*delta)"\nlaws = ["normal(0, 2)"]\n'
 KLINF = 'laws = ["bernoulli(0.3)"]\nlaw_class = "bernoulli"\ngaps = [0.1]\nrelation = "klinf > 0"\n'
 REGRET = 'policy = "r_ucb(log(t))"\ninstances = [["constant(1)", "constant(0)"]]\n'
@@ -56,6 +57,8 @@ def result(write):
         ('law = "normal(0, 2)"', "sd ≤ 2", "sd ≥ 3"),
         ('law_class = "bernoulli"', "klinf ≥ 2*(target - mean)^2", "target ≤ mean"),
         ('law_class = "normal(1)"', "sd == 1", "target == mean"),
+        ('law = "normal(mu, 1)"', "mean == mu", "mean == 2*mu"),
+        ('law = "any"\ngiven = "sd <= sigma"', "variance <= sigma^2", "sd == sigma"),
         ('where.m = "n/2"\nintegers = "m"', "m*(m - 1) >= 0", "m*(m - 2) >= 0"),
         ('where.m = "n"\nintegers = "m"', "n*(n - 1) >= 0", "n >= 0"),
         ('where.t = "s"', "sum(s*t, t, 1, 3) == 6*t", "sum(s*t, t, 1, 3) == 14"),
@@ -96,6 +99,16 @@ def test_a_plain_meaning_gets_its_verdict(result, setting, true, false):
         ('where.c = "1"\nrelation = "x <= c"\nconstant = "c"\nleast = "1"', "two meanings"),
         ('relation = "E*(E - 1) < 0"\nintegers = "E"', "E is a constant"),
         ('relation = "log(e) == 1"', "write E"),
+        ('where.f = "x_t"\nrelation = "sum(f, t, 1, 3) == 3*x_t"', "x_t changes with t"),
+        ('where.f = "a_n"\nfunction = "f/n"\nlimit = "0"', "a_n changes with n"),
+        ('law = "exp(l)"\nrelation = "variance == 0"', "not a law"),
+        ('relation = "variance(Z) == 0"\ngiven = "0 <= Z <= 1"', "Z stands"),
+        (NORMAL + 'relation = "variance(X - mu_hat) == 1"', "mu_hat stands"),
+        ('laws.x = "any"\nrelation = "sd(x + y) == sd(x)"', "y stands"),
+        ('laws.eta = "any"\nrelation = "sd(eta + eta_2) == sd(eta)"', "eta_2 stands"),
+        (SHARED + 'laws.X = "W + 1"\nrelation = "variance(X - W) == 2"', "one draw"),
+        (SHARED + 'laws = { X = "W", Y = "2*W" }\nrelation = "mean(X*Y) == 0"', "one draw"),
+        ('parts = [{ relation = "1 > 0", mutant.relation = "2 > 0" }]', "whole claim"),
         (TAIL + 'where.sd = "1"', "two meanings"),
         ('law = "uniform(0, 1)"\nrelation = "highest == 1"', "no figure highest"),
         (TAIL + 'where.delta = "0.5"\ndeltas = [0.01]', "also has values"),
@@ -126,6 +139,47 @@ def test_draws_that_may_be_shared_decide_nothing(result, inside):
     found = result(f'{SAMPLE}relation = "variance({inside}) >= 0"')
     assert found.verdict == "undecided"
     assert " may be " in found.evidence.summary
+
+
+@pytest.mark.parametrize(
+    ("keys", "meaning"),
+    [
+        ('relation = "Δ > 1"\n[definitions]\nDelta = "2"', "Delta"),
+        ('relation = "w > 0"\ngiven = "$C_1 > 0$"\n[definitions]\nw = "C1^3"', "C_1"),
+        (r"steps = ['xy', '\le \frac{x^2 + y^2}{2}']", "x*y"),
+        ('function = "(1 + 1/n)^n"\nlimit = "e"', "E"),
+        ('law_class = "normal(1)"\nrelation = "klinf == Δ^2/2"', "gap"),
+        ('law_class = "bernoulli"\nrelation = "klinf == kl(p, p + gap)"', "mean"),
+        ('law = "any"\nrelation = "mean((X - mu)^2) == variance"', "mean"),
+        ('law = "normal(0, 2)"\nrelation = "sigma == 2"\ngiven = "sigma > 0"', "sd"),
+    ],
+)
+def test_a_name_that_may_mean_something_else_refutes_nothing(result, keys, meaning):
+    found = result(keys)
+    assert (found.verdict, found.evidence.witness) == ("undecided", {})
+    assert f"may stand for `{meaning}`" in found.evidence.summary
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        'relation = "C1*x^2 >= 0"\nwhere.C1 = "2"\nmutant.relation = "C_1*x^2 >= 0"',
+        'relation = "$x^2 ≥ x$ for $x ≥ 1$"\ngiven = "x < 5"\nmutant.given = "x < 6"',
+    ],
+)
+def test_a_mutant_that_is_false_only_by_a_slip_is_no_control(result, keys):
+    found = result(keys)
+    assert found.verdict == "undecided"
+    assert found.mutant.verdict != "refuted"
+
+
+@pytest.mark.parametrize(
+    ("gaps", "verdict"), [("[-0.1, 2]", "undecided"), ("[0.1, 2]", "supported")]
+)
+def test_a_bound_on_klinf_needs_a_target_within_reach(result, gaps, verdict):
+    keys = 'laws = ["bernoulli(p)"]\nwhere.p = "0.3"\nlaw_class = "bernoulli"\n'
+    found = result(f'{keys}gaps = {gaps}\nrelation = "klinf >= gap^3"')
+    assert (found.verdict, "where `p == 0.3`" in found.formal) == (verdict, True)
 
 
 def test_the_witness_gives_each_unknown_law_in_its_place(result):

@@ -1,6 +1,6 @@
 """The `recheck` command."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -60,15 +60,20 @@ def recheck(file: StrPath) -> Recheck:
     return Recheck(found.verdict, certificates.sentence(question, certificate.answer), found.reason)
 
 
+def _lines(lines: Iterable[str]) -> str:
+    """A line break in an id would pass its rest off as another claim."""
+    return "\n  ".join(" ".join(line.split()) for line in lines)
+
+
 def _of_a_run(claims: Sequence[ClaimRecheck]) -> Recheck:
     if not claims:
         return Recheck(
             Verdict.UNDECIDED, "nothing", "the run proved no claim, so none was rechecked"
         )
     if failed := [claim for claim in claims if claim.verdict != Verdict.PROVED]:
-        verdict, reason = Verdict.UNDECIDED, "\n  ".join(f"{c.id}: {c.reason}" for c in failed)
+        verdict, reason = Verdict.UNDECIDED, _lines(f"{c.id}: {c.reason}" for c in failed)
     else:
         verdict, reason = Verdict.PROVED, "every certificate holds"
     lines = [f"{len(claims) - len(failed)} of the run's {len(claims)} proofs hold"]
     lines += [f"{c.id}: {c.statement}" for c in claims if c.verdict == Verdict.PROVED]
-    return Recheck(verdict, "\n  ".join(lines), reason, claims)
+    return Recheck(verdict, _lines(lines), reason, claims)

@@ -54,7 +54,7 @@ class Definitions:
         """A figure may be defined only through others, as in sd = "sqrt(variance)"."""
         scope = Scope(own, figures)
         for name in self._where:
-            if not (name in figures and self._uses(name) & {*figures}):
+            if not (name in figures and self.used_in(self._where[name]) & {*figures}):
                 with under("where", name):
                     scope.declare(name, Role.DEFINITION)
         return scope
@@ -84,15 +84,12 @@ class Definitions:
 
     def lines(self, texts: Iterable[str]) -> list[str]:
         """The definitions that the texts use, directly or not, for a formal statement."""
-        needed = {name for text in texts for name in _names(text)}
-        for name in reversed(list(self._where)):
-            if name in needed:
-                needed |= _names(self._where[name])
+        needed = self.used_in(" ".join(texts))
         return [f"where `{name} == {text}`" for name, text in self._where.items() if name in needed]
 
-    def _uses(self, name: str) -> set[str]:
-        """The names in a definition, and in those that it uses."""
-        used = _names(self._where.get(name, ""))
+    def used_in(self, text: str) -> set[str]:
+        """The names in a text, and in the definitions that it uses."""
+        used = _names(text)
         for other in reversed(list(self._where)):
             if other in used:
                 used |= _names(self._where[other])
@@ -102,7 +99,7 @@ class Definitions:
         match node:
             case Variable(name) if name in self._trees and name not in bound:
                 for index in bound:
-                    if index in self._trees and index in self._uses(name):
+                    if index in self._trees and index in self.used_in(self._where.get(name, "")):
                         raise _ambiguous(index, name)
                     if index in variables(self._trees[name]):
                         self._captured[index] = name

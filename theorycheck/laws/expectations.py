@@ -118,6 +118,8 @@ class Expectations:
         variance = sympy.factor(self._random.mean(centred**2))
         if name in ("variance", "sd"):
             return variance if name == "variance" else sympy.sqrt(variance)
+        if variance == 0:
+            raise InputError(f"a constant has no {name}", "give a law with a variance above 0")
         self.conditions.append(Relation(from_sympy(variance), ">", _ZERO))
         order = 3 if name == "skewness" else 4
         return self._random.mean(centred**order) / variance ** sympy.Rational(order, 2)

@@ -16,6 +16,7 @@ from theorycheck.claims.kinds._algebra import AlgebraicClaim
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.formulas.parser import parse_term
 from theorycheck.formulas.pasted.rewriting import PASTED, Pasting, names_in, plain_text
+from theorycheck.formulas.pasted.symbols import spelling_key
 from theorycheck.formulas.tree import CONSTANTS, variables
 
 
@@ -40,6 +41,10 @@ def built(source: Any, shared: Mapping[str, str], kinds: Kinds = KINDS, vet: boo
                 with under(key.field, place):
                     named = {"id": "part", **part} if isinstance(part, Mapping) else part
                     parts[place] = built(named, shared, kinds, vet)
+                    if vet and (parts[place].mutant or parts[place].expect):
+                        raise InputError(
+                            "a part has no mutant or expected verdict", "give it to the whole claim"
+                        )
         return values | ({"side": keyword(values["side"])} if "side" in values else {})
 
     require_keys(kind, values := read({k: v for k, v in source.items() if k != "kind"}), owner)
@@ -106,14 +111,14 @@ def _in_plain_syntax(kind: type[Claim], values: dict[str, Any], shared: Mapping[
             read = pasting.claim(values["relation"])
         given = [*values.get("given", ()), *read.hypotheses]
         values |= {"relation": read.statement} | ({"given": given} if read.hypotheses else {})
+        if "given" in (mutant := values.get("mutant", {})) and "relation" not in mutant:
+            mutant["given"] = [*mutant["given"], *read.hypotheses]
 
     def plain(path: KeyPath, text: str, _: Reader) -> str:
         with under(*path):
             return pasting.hypothesis(text) if path[-2:-1] == ("given",) else pasting.plain(text)
 
     values = with_texts(kind, values, plain)
-    if "variable" in keys_of(kind):
-        pasting.refuse_names_that_change_with(values.get("variable", "n"))
     _add_definitions(kind, values, shared, pasting)
     of_parts = [line for part in values.get("parts", ()) for line in part.reading.splitlines()]
     notes = [*pasting.notes(), *(line for line in of_parts if line.startswith(PASTED))]
@@ -129,12 +134,13 @@ def _add_definitions(
     Leaving out the rest keeps the claim's cached result good when they are edited.
     """
     own, used = values.get("where", {}), dict[str, str]()
-    needed = {name for _, text, _ in texts_in(kind, values) for name in names_in(text)}
+    texts = (text for _, text, _ in texts_in(kind, values))
+    needed = {spelling_key(name) for text in texts for name in names_in(text)}
     for name in reversed(list(shared)):
-        if name in needed:
+        if spelling_key(name) in needed:
             with under("where", name):
                 used = {name: own.get(name) or pasting.plain(shared[name]), **used}
-            needed |= set(names_in(used[name]))
+            needed |= set(map(spelling_key, names_in(used[name])))
     if used and "where" in keys_of(kind):
         values["where"] = used | own
     if "where" in values.get("mutant", {}):

@@ -5,26 +5,38 @@ from dataclasses import dataclass, field, replace
 
 from theorycheck.claims.claim import Claim
 from theorycheck.claims.definitions import Definitions
-from theorycheck.claims.evidence import Evidence, Outcome
+from theorycheck.claims.evidence import Evidence, Outcome, undecided
 from theorycheck.claims.faults import FaultError
 from theorycheck.claims.keys import NameText, RelationText, TermText
+from theorycheck.claims.kinds._doubts import other_meanings
 from theorycheck.core.errors import shorten
 from theorycheck.core.verdicts import Verdict
-from theorycheck.formulas.scopes import Part, Role, Scope
-from theorycheck.formulas.tree import Call, Relation, Variable
+from theorycheck.formulas.pasted.names import refuse_hidden_index
+from theorycheck.formulas.printing import text_of
+from theorycheck.formulas.scopes import Part, Role, Scope, subtrees
+from theorycheck.formulas.tree import Call, Relation, Variable, variables
 from theorycheck.prover.deciding import Decision, decide
 
 
 @dataclass(frozen=True)
-class Statement:
+class Proposition:
     """Definitions are written out in all of it."""
 
     links: Sequence[Relation]
     given: Sequence[Relation]
     integers: Sequence[str]
     free: Sequence[str]
+    doubt: tuple[str, str] | None
+    """A free variable, and what else it may mean."""
 
-    def listed_in(self, outcome: Outcome) -> Outcome:
+    def applied_to(self, outcome: Outcome) -> Outcome:
+        """Lists the free variables, and withholds a refutation that may rest on a slip."""
+        if self.doubt and outcome.verdict == Verdict.REFUTED:
+            name, meaning = self.doubt
+            outcome = undecided(
+                f"It is false if `{name}` is any number, but that may stand for `{meaning}`. "
+                f"Write `{meaning}`, or rename `{name}`."
+            )
         return replace(outcome, evidence=replace(outcome.evidence, free_variables=self.free))
 
 
@@ -37,11 +49,14 @@ def resolved(
     *,
     laws: Iterable[Part] = (),
     meant: Collection[str] = (),
-) -> Statement:
+    symbols: Mapping[str, str] | None = None,
+) -> Proposition:
     """A defined name that is declared whole becomes a hypothesis."""
     whole, hypotheses = [], list(given)
     for place, name in enumerate(integers):
         value = definitions.term(name) if name in definitions else Variable(name)
+        if not name.isidentifier():
+            raise FaultError(("integers", place), "it is not a name", "list only variables")
         if not isinstance(value, Variable):
             hypotheses.append(Relation(value, "==", Call("floor", (value,))))
         elif scope.roles.get(value.name) in (Role.RANDOM, Role.CONSTANT):
@@ -51,7 +66,16 @@ def resolved(
             whole.append(value.name)
     free = scope.free_variables([*links, *laws], hypotheses, {*whole, *meant})
     definitions.refuse_captured(free)
-    return Statement(links, hypotheses, whole, free)
+    for part in subtrees([*links, *given]):
+        if isinstance(part, Call) and part.name in ("sum", "diff"):
+            refuse_changing_with(text_of(part.arguments[1]), variables(part.arguments[0]))
+    doubts = other_meanings(free, {*scope.roles, *meant}, links, hypotheses, symbols or {})
+    return Proposition(links, hypotheses, whole, free, next(doubts, None))
+
+
+def refuse_changing_with(variable: str, names: Iterable[str]) -> None:
+    for name in sorted(names):
+        refuse_hidden_index(name, variable)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,9 +94,9 @@ class AlgebraicClaim(Claim):
     def validate(self) -> None:
         if not self.timeout > 0:
             raise FaultError(("timeout",), "it is not above 0", "give a number of seconds")
-        self.statement()
+        self.proposition()
 
-    def statement(self) -> Statement:
+    def proposition(self) -> Proposition:
         """Raises InputError if a name has two meanings, or is surely a slip. Computes nothing."""
         definitions = self.definitions
         links, given = self._claimed(definitions), definitions.relations(*self.given)
@@ -90,11 +114,11 @@ class AlgebraicClaim(Claim):
         also_given: Sequence[Relation] = (),
         name_unused: bool = False,
     ) -> Decision:
-        statement = self.statement()
+        proposition = self.proposition()
         return decide(
             links,
-            [*statement.given, *also_given],
-            integers=statement.integers,
+            [*proposition.given, *also_given],
+            integers=proposition.integers,
             timeout=self.timeout,
             name_unused=name_unused,
         )
@@ -124,8 +148,8 @@ def at(witness: Mapping[str, str]) -> str:
     return f" at {point}" if point else ""
 
 
-def apart_from(bound: str, statement: Statement) -> Statement:
-    return replace(statement, free=tuple(name for name in statement.free if name != bound))
+def apart_from(bound: str, proposition: Proposition) -> Proposition:
+    return replace(proposition, free=tuple(name for name in proposition.free if name != bound))
 
 
 def as_worded(decision: Decision) -> Outcome:

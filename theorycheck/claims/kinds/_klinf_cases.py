@@ -68,6 +68,10 @@ class KlInfCase:
         return self.found.certified and (not self.built or isinstance(self.law, Finite))
 
     @property
+    def is_trivial(self) -> bool:
+        return bool(self.figures["gap"].is_nonpositive) or self.found.lower == math.inf
+
+    @property
     def name(self) -> str:
         gap = to_float(self.figures["gap"])
         return f"`{self.law.text}` in `{self.law_class.text}` at a gap of {gap:.6g}"

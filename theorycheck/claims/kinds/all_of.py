@@ -42,5 +42,6 @@ class AllOfClaim(Claim):
             steps=[f"Part {n}: {step}" for n, part in enumerate(parts, 1) for step in part.steps],
             plots=[plot for part in parts for plot in part.plots],
             blind_spot=" ".join(dict.fromkeys(part.blind_spot for part in parts)).strip(),
+            free_variables=sorted({name for part in parts for name in part.free_variables}),
         )
         return Outcome(weakest.verdict, evidence, trusted(*(one.trusts for one in outcomes)))

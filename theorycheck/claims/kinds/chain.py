@@ -30,7 +30,7 @@ class ChainClaim(AlgebraicClaim):
     steps: Sequence[_StepText]
 
     def check(self, context: Context) -> Outcome:
-        return self.statement().listed_in(self._step_by_step())
+        return self.proposition().applied_to(self._step_by_step())
 
     def _claimed(self, definitions: Definitions) -> list[Relation]:
         return definitions.relations(*self._links())

@@ -9,7 +9,13 @@ from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
 from theorycheck.claims.faults import FaultError
 from theorycheck.claims.keys import FormulaText, NameText, RelationText
-from theorycheck.claims.kinds._algebra import AlgebraicClaim, Statement, apart_from, as_worded
+from theorycheck.claims.kinds._algebra import (
+    AlgebraicClaim,
+    Proposition,
+    apart_from,
+    as_worded,
+    refuse_changing_with,
+)
 from theorycheck.core.errors import InputError, shorten, suggest
 from theorycheck.formulas.scopes import Scope, names_of
 from theorycheck.formulas.tree import Relation, variables
@@ -29,29 +35,30 @@ class GrowthClaim(AlgebraicClaim):
     variable: NameText = "n"
 
     def check(self, context: Context) -> Outcome:
-        statement, (name, _) = self.statement(), self._question()
-        setting, link = (self.variable, statement.given), statement.links[0]
-        options: dict[str, Any] = {"integers": statement.integers, "timeout": self.timeout}
+        proposition, (name, _) = self.proposition(), self._question()
+        setting, link = (self.variable, proposition.given), proposition.links[0]
+        options: dict[str, Any] = {"integers": proposition.integers, "timeout": self.timeout}
         if name == "eventually":
-            found = eventually(statement.links, *setting, **options)
+            found = eventually(proposition.links, *setting, **options)
         elif name == "limit":
             found = limit(link, *setting, **options)
         else:
             kind = "o" if name == "little_o" else "O"
             found = order(link.left, kind, link.right, *setting, **options)
-        return statement.listed_in(as_worded(found))
+        return proposition.applied_to(as_worded(found))
 
-    def statement(self) -> Statement:
-        statement = super().statement()
-        if self.limit and self.variable in variables(statement.links[0].right):
+    def proposition(self) -> Proposition:
+        proposition = super().proposition()
+        if self.limit and self.variable in variables(proposition.links[0].right):
             cause = f"a limit cannot depend on {shorten(self.variable)}"
             raise FaultError(("limit",), cause, "give the limit of the ratio, or use big_o")
         # Only a relation can hold eventually by its hypotheses alone.
-        parts = [*statement.links, *(statement.given if self.eventually else ())]
+        parts = [*proposition.links, *(proposition.given if self.eventually else ())]
         if (names := names_of(parts)) and self.variable not in names:
             cause = f"the claim has no {shorten(self.variable)} to grow"
             raise FaultError(("variable",), cause, suggest(self.variable, names))
-        return apart_from(self.variable, statement)
+        refuse_changing_with(self.variable, proposition.free)
+        return apart_from(self.variable, proposition)
 
     def _claimed(self, definitions: Definitions) -> list[Relation]:
         name, text = self._question()
@@ -64,14 +71,14 @@ class GrowthClaim(AlgebraicClaim):
 
     def formal(self) -> Sequence[str]:
         name, text = self._question()
-        statement = {
+        proposition = {
             "limit": f"`{self.function}` tends to `{text}`",
             "little_o": f"`{self.function}` is `o({text})`",
             "big_o": f"`{self.function}` is `O({text})`",
             "eventually": f"`{text}` from some point on",
         }[name]
         return [
-            statement,
+            proposition,
             f"as `{self.variable}` tends to `inf`",
             *self.setting(self.function, text),
         ]

@@ -32,7 +32,7 @@ from theorycheck.formulas.symbolic import from_sympy, to_sympy
 from theorycheck.formulas.tree import Call, Relation, substitute, variables
 from theorycheck.laws.base import Law
 from theorycheck.laws.classes import LawClass, class_of, read_class
-from theorycheck.laws.reading import read_law
+from theorycheck.laws.reading import law_of
 from theorycheck.probability.settings import listed
 
 _LAW_NAMES = ("mean", "variance", "sd", "kurtosis")
@@ -87,7 +87,7 @@ class KlInfClaim(Claim):
             raise FaultError((key,), "there is nothing to test", "give laws, and gaps or targets")
         for place, text in enumerate(self.laws):
             with under("laws", place):
-                read_law(text)
+                law_of(definitions.term(text))
         lists = {("gaps",): self.gaps, ("targets",): self.targets}
         for path, texts in (*lists.items(), *((("grid", n), row) for n, row in self.grid.items())):
             for place, text in enumerate(texts):
@@ -118,7 +118,8 @@ class KlInfClaim(Claim):
         if built := self.construction:
             setting = "chance" if built.kind == "outlier" else "radius"
             lines.append(f"built: {built.kind}, gap `{built.gap}`, {setting} `{built.setting}`")
-        return [*lines, *Definitions(self.where).lines([*texts, *self.given])]
+        texts += [*self.given, self.law_class, *(str(v) for row in lists.values() for v in row)]
+        return [*lines, *Definitions(self.where).lines(texts)]
 
     def check(self, context: Context) -> Outcome:
         self.validate()
@@ -132,6 +133,11 @@ class KlInfClaim(Claim):
             judged.append((case, standing))
         if not judged:
             return undecided("No case is in the class and meets the hypotheses.")
+        if all(link.operator != "==" for link in links) and all(c.is_trivial for c, _ in judged):
+            return undecided(
+                "Every target is at most the mean or out of the class's reach, so KL-inf is 0 or "
+                "infinite, and no bound on it is tested."
+            )
         evidence = survey(judged, links, definitions.relations(self.relation)[-1])
         if self.chart:
             cases = [case for case, _ in judged]
@@ -161,7 +167,7 @@ class KlInfClaim(Claim):
     def _cases(self, context: Context) -> Iterator[KlInfCase]:
         given = Definitions(self.where).relations(*self.given)
         written = Definitions(self.where).term(self.law_class)
-        for law in map(read_law, self.laws):
+        for law in map(law_of, map(Definitions(self.where).term, self.laws)):
             for figures in self._settings(law):
                 used = {name: figures[name] for name in variables(written) & figures.keys()}
                 if not all(holds_exactly(link, figures) for link in given) or not all(

@@ -9,7 +9,7 @@ from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, trusted
 from theorycheck.claims.faults import FaultError, under
 from theorycheck.claims.keys import RelationText, TermText
-from theorycheck.claims.kinds._algebra import AlgebraicClaim, Statement, outcome_of, resolved
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, Proposition, outcome_of, resolved
 from theorycheck.core.errors import shorten
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula
@@ -26,6 +26,7 @@ _SHAPES = {
     "normal": {"skewness": "0", "kurtosis": "3"},
     "uniform": {"skewness": "0", "kurtosis": "9/5"},
 }
+_SYMBOLS = {"mu": "mean", "p": "mean", "sigma": "sd", "Delta": "gap"}
 KLINF_FIGURES = ("klinf", "target", "variance", "skewness", "kurtosis", *PARAMETERS)
 
 
@@ -33,7 +34,7 @@ KLINF_FIGURES = ("klinf", "target", "variance", "skewness", "kurtosis", *PARAMET
 class ClosedFormClaim(AlgebraicClaim):
     """A relation in `klinf`, `gap`, `target` and the figures of any law of a parametric class.
 
-    To use other parameters, define `mean`, `sd` or `gap` in `where`.
+    A built-in claim may use other parameters, by defining `mean`, `sd` or `gap` in `where`.
     """
 
     FIGURES: ClassVar[Sequence[str]] = KLINF_FIGURES
@@ -45,10 +46,13 @@ class ClosedFormClaim(AlgebraicClaim):
     relation: RelationText
 
     def check(self, context: Context) -> Outcome:
-        statement, form = self.statement(), self._class.closed_form()
+        proposition, form = self.proposition(), self._class.closed_form()
         value = text_of(self._figures()["klinf"])
         decision = decide(
-            statement.links, statement.given, integers=statement.integers, timeout=self.timeout
+            proposition.links,
+            proposition.given,
+            integers=proposition.integers,
+            timeout=self.timeout,
         )
         outcome = outcome_of(decision)
         best = ", ".join(text_of(from_sympy(parameter)) for parameter in form.parameters)
@@ -58,9 +62,9 @@ class ClosedFormClaim(AlgebraicClaim):
         )
         evidence = replace(outcome.evidence, steps=[derived, *outcome.evidence.steps])
         trusts = trusted(["SymPy"], outcome.trusts)
-        return statement.listed_in(Outcome(outcome.verdict, evidence, trusts))
+        return proposition.applied_to(Outcome(outcome.verdict, evidence, trusts))
 
-    def statement(self) -> Statement:
+    def proposition(self) -> Proposition:
         parameters = {name: text for name, text in self.where.items() if name in PARAMETERS}
         definitions = Definitions(self.where, self._figures())
         scope = definitions.scope(figures=[n for n in KLINF_FIGURES if n not in parameters])
@@ -68,7 +72,7 @@ class ClosedFormClaim(AlgebraicClaim):
         domain = ["gap > 0", *(["0 < mean", "mean + gap < 1"] if is_bernoulli else ["sd > 0"])]
         links = definitions.relations(self.relation)
         given = definitions.relations(*self.given, *domain)
-        return resolved(definitions, scope, links, given, self.integers)
+        return resolved(definitions, scope, links, given, self.integers, symbols=_SYMBOLS)
 
     @property
     def _class(self) -> LawClass:

@@ -9,12 +9,13 @@ from theorycheck.claims.context import Context
 from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome, trusted, undecided
 from theorycheck.claims.faults import FaultError, under
-from theorycheck.claims.kinds._algebra import AlgebraicClaim, Statement, at, outcome_of, resolved
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, Proposition, at, outcome_of, resolved
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.boxes import GREEK
 from theorycheck.formulas.calls import bind, known_call
 from theorycheck.formulas.functions import SIGNATURES
+from theorycheck.formulas.pasted.symbols import spelling_key
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.scopes import Part, Role, indices_of, names_of, subtrees
@@ -34,6 +35,7 @@ from theorycheck.laws.reading import PARAMETERS, law_of
 from theorycheck.prover.deciding import decide
 
 _RANDOM_CALLS = {**PARAMETERS, **dict.fromkeys(STATISTICS, ("X",)), "average": ("term", "count")}
+_SYMBOLS = {"mu": "mean", "sigma": "sd", "kappa": "kurtosis"}
 
 
 def _with_random_parts(node: Formula) -> None:
@@ -58,6 +60,17 @@ def _law(definitions: Definitions, text: str) -> None:
         _with_random_parts(node)
         if isinstance(node, Variable) or not variables(node):
             law_of(node)
+        if not _is_random(node):
+            raise InputError(
+                f"{shorten(text)} is a number, not a law",
+                fix="name a law, such as exponential(1); a formula goes under where",
+            )
+
+
+def _is_random(node: Formula, laws: Iterable[str] = ()) -> bool:
+    return bool(variables(node) & {*laws, ANY_LAW.name}) or any(
+        isinstance(part, Call) and part.name in PARAMETERS for part in walk(node)
+    )
 
 
 _MomentText = Annotated[str, _moment_relation]
@@ -80,16 +93,16 @@ class MomentClaim(AlgebraicClaim):
     laws: Mapping[str, _LawText] = field(default_factory=dict)
 
     def check(self, context: Context) -> Outcome:
-        statement = self.statement()
-        outcome = self._expanded(statement)
+        proposition = self.proposition()
+        outcome = self._expanded(proposition)
         evidence = replace(
             outcome.evidence,
             summary=worded(outcome.evidence.summary),
             steps=list(map(worded, outcome.evidence.steps)),
         )
-        return statement.listed_in(replace(outcome, evidence=evidence))
+        return proposition.applied_to(replace(outcome, evidence=evidence))
 
-    def statement(self) -> Statement:
+    def proposition(self) -> Proposition:
         if self.law and "X" in self.laws:
             raise FaultError(("laws", "X"), "X is also the variable of law", "rename it")
         laws = self._law_trees()
@@ -108,23 +121,47 @@ class MomentClaim(AlgebraicClaim):
         if ANY_LAW.name in names_of(parts):
             raise InputError("any is a law with no name", 'name it, as in laws = { X = "any" }')
         parameters |= names_of(_parameters(parts))
-        statement = resolved(
-            definitions, scope, links, given, self.integers, laws=laws.values(), meant=parameters
+        proposition = resolved(
+            definitions,
+            scope,
+            links,
+            given,
+            self.integers,
+            laws=laws.values(),
+            meant=parameters,
+            symbols=_SYMBOLS,
         )
-        free = {*statement.free} - {ANY_LAW.name}
+        free = {*proposition.free} - {ANY_LAW.name}
         for index in sorted(indices_of(parts) & {*laws, *free}):
             raise InputError(
                 f"{shorten(index)} is the index of a sum, and is also used outside it",
                 "rename the index",
             )
-        stated = names_of(map(_outside_moments, _sides(statement.given)))
-        unstated = free - stated - parameters - {*statement.integers}
+        stated = names_of(map(_outside_moments, _sides(proposition.given)))
+        unstated = free - stated - parameters - {*proposition.integers}
         for name in sorted(unstated & {*scope.named(Role.FIGURE)}):
             raise InputError(
                 f"{name} does not say of what", f"write {name}({min(laws, default='X')})"
             )
         _refuse_lawless(parts, laws, unstated)
-        return replace(statement, free=tuple(sorted(free)))
+        self._refuse_shared_draws(definitions)
+        return replace(proposition, free=tuple(sorted(free)))
+
+    def _refuse_shared_draws(self, definitions: Definitions) -> None:
+        """A definition is one random variable, yet the laws are independent of all else."""
+        texts = [*self._laws.values(), " ".join([self.relation, *self.given])]
+        for name in self.where:
+            users = [text for text in texts if name in definitions.used_in(text)]
+            if (
+                len(users) > 1
+                and {*users} != {name}
+                and _is_random(_outside_moments(definitions.term(name)))
+            ):
+                raise InputError(
+                    f"the random {shorten(name)} is used in a law and elsewhere, so it may be one "
+                    "draw or several",
+                    fix="put it under laws, and what is made from it under where",
+                )
 
     def _law_trees(self) -> dict[str, Formula]:
         own = {
@@ -143,11 +180,11 @@ class MomentClaim(AlgebraicClaim):
             name: Call(name, (only,)) for name in STATISTICS if name not in {*parameters, *typed}
         }
 
-    def _expanded(self, statement: Statement) -> Outcome:
+    def _expanded(self, proposition: Proposition) -> Outcome:
         algebra = Expectations(self._law_trees())
-        typed, integers = statement.given, statement.integers
+        typed, integers = proposition.given, proposition.integers
         given = [*map(algebra.rewrite, typed), *algebra.facts]
-        links = list(map(algebra.rewrite, statement.links))
+        links = list(map(algebra.rewrite, proposition.links))
         # A hypothesis about a moment cannot show that the moment exists.
         plain = [link for link in given if link in typed or link in algebra.facts]
 
@@ -217,19 +254,27 @@ def _refuse_lawless(parts: Sequence[Part], laws: Mapping[str, Formula], unstated
         *laws.values(),
         *(argument for call in calls for argument in children(call)[:1]),
     ]:
-        has_law = variables(inside) & {*laws, ANY_LAW.name} or any(
-            isinstance(part, Call) and part.name in PARAMETERS for part in subtrees([inside])
-        )
-        for name in sorted(variables(inside) & unstated):
-            if not has_law or (name[0].isupper() and name[0].isascii() and not _is_greek(name)):
+        has_law = _is_random(inside, laws)
+        for name in sorted(variables(inside)):
+            if not has_law or (name in unstated and _looks_random(name, laws)):
+                number = " or, if it is a number, a hypothesis under given" * has_law
                 raise InputError(
                     f"{shorten(name)} stands in a moment, but has no law",
-                    fix="give it one under laws or, if it is a number, a hypothesis under given",
+                    fix=f"give it one under laws{number}",
                 )
 
 
-def _is_greek(name: str) -> bool:
-    return re.split(r"[_\d]", name)[0] in GREEK
+def _looks_random(name: str, laws: Iterable[str]) -> bool:
+    """A Latin capital, an estimate such as mu_hat, or a sibling of a name that has a law."""
+
+    def stem(name: str) -> str:
+        return re.sub("^[yz]$", "x", spelling_key(re.split(r"[_\d]", name)[0]))
+
+    return (
+        (name[0].isupper() and name[0].isascii() and stem(name) not in GREEK)
+        or bool({"hat", "bar", "tilde"} & {*name.split("_")})
+        or stem(name) in map(stem, laws)
+    )
 
 
 def _truth(values: Mapping[str, Formula], witness: Mapping[str, str]) -> str:

@@ -16,8 +16,8 @@ class RelationClaim(AlgebraicClaim):
     relation: RelationText
 
     def check(self, context: Context) -> Outcome:
-        statement = self.statement()
-        return statement.listed_in(outcome_of(self.decide(statement.links, name_unused=True)))
+        proposition = self.proposition()
+        return proposition.applied_to(outcome_of(self.decide(proposition.links, name_unused=True)))
 
     def _claimed(self, definitions: Definitions) -> list[Relation]:
         return definitions.relations(self.relation)

@@ -8,7 +8,7 @@ from theorycheck.claims.definitions import Definitions
 from theorycheck.claims.evidence import Outcome
 from theorycheck.claims.faults import under
 from theorycheck.claims.keys import FormulaText, NameText, RelationText
-from theorycheck.claims.kinds._algebra import AlgebraicClaim, Statement, apart_from, as_worded
+from theorycheck.claims.kinds._algebra import AlgebraicClaim, Proposition, apart_from, as_worded
 from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.reading import checked, formula
@@ -28,14 +28,14 @@ class SharpClaim(AlgebraicClaim):
     greatest: FormulaText = ""
 
     def check(self, context: Context) -> Outcome:
-        statement = self.statement()
-        return statement.listed_in(self._compared(statement))
+        proposition = self.proposition()
+        return proposition.applied_to(self._compared(proposition))
 
-    def statement(self) -> Statement:
+    def proposition(self) -> Proposition:
         end, text = self._end()
         with under(end):
             checked(self.definitions.formula(text), allowed=())
-        return apart_from(self.constant, super().statement())
+        return apart_from(self.constant, super().proposition())
 
     def _claimed(self, definitions: Definitions) -> list[Relation]:
         return definitions.relations(self.relation)
@@ -43,14 +43,14 @@ class SharpClaim(AlgebraicClaim):
     def _scope(self, definitions: Definitions) -> Scope:
         return definitions.scope(own=[self.constant])
 
-    def _compared(self, statement: Statement) -> Outcome:
+    def _compared(self, proposition: Proposition) -> Outcome:
         end, text = self._end()
         found = sharpest(
-            statement.links,
+            proposition.links,
             self.constant,
-            statement.given,
+            proposition.given,
             greatest=end == "greatest",
-            integers=statement.integers,
+            integers=proposition.integers,
             timeout=self.timeout,
         )
         if found.verdict != Verdict.PROVED:
