@@ -153,7 +153,9 @@ def _threshold(
     premises = [found.proof]
     if is_far or name not in question.problem.integers:
         claim = replace(question, problem=extremes.restricted(question))
-        premises += _failure(claim, [point], extremes.between(name, bad, good), effort / 8)
+        # A huge threshold is written to 12 digits, so it is sharp at once or not at all.
+        share = min(effort / 8, 200) if is_far else effort / 8
+        premises += _failure(claim, [point], extremes.between(name, bad, good), share)
     arguments = text_of(good), is_far, oracle.checker.written_point(point)
     return check(question, step_of(extremes.by_threshold, *arguments, premises=premises))
 
