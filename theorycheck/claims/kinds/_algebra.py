@@ -69,7 +69,7 @@ def resolved(
     for part in subtrees([*links, *given]):
         if isinstance(part, Call) and part.name in ("sum", "diff"):
             refuse_changing_with(text_of(part.arguments[1]), variables(part.arguments[0]))
-    doubts = other_meanings(free, {*scope.roles, *meant}, links, hypotheses, symbols or {})
+    doubts = other_meanings(free, {*scope.roles, *meant}, hypotheses, symbols or {})
     return Proposition(links, hypotheses, whole, free, next(doubts, None))
 
 

@@ -27,6 +27,7 @@ _SHAPES = {
     "uniform": {"skewness": "0", "kurtosis": "9/5"},
 }
 _SYMBOLS = {"mu": "mean", "p": "mean", "sigma": "sd", "Delta": "gap"}
+_SYMBOLS |= {"mustar": "target", "q": "target", "dinf": "klinf", "Dinf": "klinf"}
 KLINF_FIGURES = ("klinf", "target", "variance", "skewness", "kurtosis", *PARAMETERS)
 
 

@@ -15,6 +15,7 @@ from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.boxes import GREEK
 from theorycheck.formulas.calls import bind, known_call
 from theorycheck.formulas.functions import SIGNATURES
+from theorycheck.formulas.pasted.rewriting import names_in
 from theorycheck.formulas.pasted.symbols import spelling_key
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import checked
@@ -149,9 +150,12 @@ class MomentClaim(AlgebraicClaim):
 
     def _refuse_shared_draws(self, definitions: Definitions) -> None:
         """A definition is one random variable, yet the laws are independent of all else."""
-        texts = [*self._laws.values(), " ".join([self.relation, *self.given])]
+        laws, claimed = self._laws.values(), " ".join([self.relation, *self.given])
         for name in self.where:
-            users = [text for text in texts if name in definitions.used_in(text)]
+            users = [
+                law for law in laws for word in names_in(law) if name in definitions.used_in(word)
+            ]
+            users += [claimed] * (name in definitions.used_in(claimed))
             if (
                 len(users) > 1
                 and {*users} != {name}
