@@ -52,3 +52,9 @@ def test_a_checkpoint_resumes(folder, policy, horizon, engine, tmp_path, monkeyp
             assert (before["pulls"][0] == after["pulls"][0]).all()
     assert (run, sum(curve.pulls)) == (1, horizon)
     assert 0 < curve.stderr[-1] < curve.regret[-1] / 2
+
+
+def test_certificates_recheck(folder):
+    assert {theorycheck.recheck(path).verdict for path in folder.glob("certificates/*")} == {
+        "proved"
+    }
