@@ -178,3 +178,7 @@ def test_generated_formulas_come_back_the_same_or_are_refused():
 def test_the_round_trip_catches_a_reader_that_drops_accents():
     _, misread = round_trips(40, seed=7, read=lambda text: parse_chain(text.replace(r"\hat", "")))
     assert misread
+
+
+def test_a_typed_eps_is_the_pasted_epsilon():
+    assert theorycheck.prove(r"\epsilon + 1 > 1", "eps > 0").verdict == "proved"

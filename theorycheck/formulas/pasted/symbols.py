@@ -168,6 +168,7 @@ def is_pasted(text: str) -> bool:
 def spelling_key(name: str) -> str:
     """The same for names that a reader would take for one: Δ and Delta, C1 and C_1."""
     spelled = "".join(GREEK.get(letter, letter) for letter in unicodedata.normalize("NFKC", name))
+    spelled = re.sub("^eps(?![a-z])", "epsilon", spelled)
     key = re.sub(r"^var(?=epsilon|theta|phi|rho|kappa)|(?<![0-9])_|_(?![0-9])", "", spelled)
     # But p_i is not π, nor x_i ξ.
     return spelled if re.match(r"[a-zA-Z]_", spelled) and key.startswith(_TWO_LETTERS) else key
