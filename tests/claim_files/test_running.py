@@ -116,6 +116,13 @@ def test_a_file_reads_the_same_however_it_was_saved(write, encoding, line_end):
     assert load_paper(path) == clean
 
 
+def test_a_remark_is_shown_as_no_error_and_a_cause_must_exist(cli, write):
+    text = 'format = 1\n[[claim]]\nid = "a"\nrelation = "x > 0"\nexpect = "refuted"\n'
+    assert "A remark, not an error." in cli("run", write(text + 'finding = "remark"')).out
+    assert "there is no claim b" in cli("run", write(text + 'cause = "b"')).error
+    assert "a cause of its own" in cli("run", write(text + 'cause = "a"')).error
+
+
 def test_one_stray_byte_costs_no_other_letter(write):
     path = Path(write(NOTES.replace("Notes", "Nicolò’s x² ≤ y")))
     clean = load_paper(path)

@@ -42,6 +42,7 @@ def show(results: "Results", arguments: Namespace) -> None:
     for claim in results.claims:
         settled = claim.verdict == "proved" and claim.as_expected
         note = "" if settled else claim.evidence.summary.replace("`", "")
+        note = f"A remark, not an error. {note}" if claim.finding == "remark" else note
         if not claim.as_expected:
             note = f"UNEXPECTED, should be {claim.expected}. {note}"
         rows.append((claim.id, Text(claim.verdict, _STYLES[claim.verdict]), note))
