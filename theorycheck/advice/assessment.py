@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from theorycheck.advice.contest import contest
-from theorycheck.advice.findings import Arm, Assumption, Bound, Findings
+from theorycheck.advice.findings import Arm, Bound, ClassFit, Findings
 from theorycheck.advice.floors import assumption, fitted_classes, lower_bound, sets_a_floor
 from theorycheck.advice.guarantees import general_claims, upper_bounds
 from theorycheck.advice.summary import summary
@@ -125,7 +125,7 @@ def _upper(
 
 def _lower(
     bandit: Bandit, question: Question, arms: list[Arm], progress: Progress
-) -> tuple[list[Assumption], list[Bound]]:
+) -> tuple[list[ClassFit], list[Bound]]:
     classes = {c.text: c for c in [*fitted_classes(bandit), *question.classes]}
     assumptions, floors = [], []
     for done, law_class in enumerate(classes.values()):

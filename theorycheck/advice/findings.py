@@ -29,7 +29,7 @@ class Arm:
 
 
 @dataclass(frozen=True)
-class Assumption:
+class ClassFit:
     """Whether every arm lies in a class of laws."""
 
     law_class: str
@@ -76,7 +76,7 @@ class Findings(Displayed):
     seed: int
     summary: list[str]
     arms: list[Arm]
-    assumptions: list[Assumption]
+    assumptions: list[ClassFit]
     bounds: list[Bound]
     policies: list[Performance]
     """From least regret to most; those that stop short come last."""

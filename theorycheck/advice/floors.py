@@ -6,7 +6,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 import sympy
 
-from theorycheck.advice.findings import Assumption, Bound
+from theorycheck.advice.findings import Bound, ClassFit
 from theorycheck.advice.tuning import above, constants_of, largest_kurtosis, largest_variance
 from theorycheck.core.errors import InputError
 from theorycheck.divergence.infimum import regret_floor
@@ -51,13 +51,13 @@ def _bounded(low: float, high: float) -> str:
     return f"bounded({', '.join(repr(float(end)).removesuffix('.0') for end in rounded)})"
 
 
-def assumption(law_class: LawClass, bandit: Bandit) -> Assumption:
+def assumption(law_class: LawClass, bandit: Bandit) -> ClassFit:
     members = [(arm, law_class.membership(arm)) for arm in bandit.arms]
     for answer in ("no", "unknown"):
         for arm, member in members:
             if member.answer == answer:
-                return Assumption(law_class.text, member.answer, f"{arm.text}: {member.reason}")
-    return Assumption(law_class.text, "yes", "")
+                return ClassFit(law_class.text, member.answer, f"{arm.text}: {member.reason}")
+    return ClassFit(law_class.text, "yes", "")
 
 
 def sets_a_floor(law_class: LawClass) -> bool:

@@ -23,7 +23,7 @@ from theorycheck.numerics.reals import ZERO, Real, UnsettledError, compare, is_d
 from theorycheck.probability.chances import Chance, at_least
 from theorycheck.probability.events import Event, mean_tail
 from theorycheck.probability.finite_sums import lattice_sums
-from theorycheck.probability.populations import Atoms
+from theorycheck.probability.populations import Masses
 
 MOST_BLOCKS = 2048
 """32 log t reaches this only at t = 6e27."""
@@ -216,7 +216,7 @@ def _with_whole_runs(by_blocks: Chance, event: Event, count: int) -> Chance:
     return Chance(low, estimate, high, with_ties, "simulation")
 
 
-def _even_median(sums: Atoms, half: int, total: Real, strict: bool) -> Chance:
+def _even_median(sums: Masses, half: int, total: Real, strict: bool) -> Chance:
     """P(the middle two of 2*half draws reach `total` together), by the lower one's value."""
     above: list[Real] = [ZERO]
     for _, mass in reversed(sums):

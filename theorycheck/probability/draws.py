@@ -12,7 +12,7 @@ from theorycheck.laws.families import Named
 from theorycheck.laws.sampling import sampler_of
 from theorycheck.numerics.reals import UnsettledError, real_of
 from theorycheck.numerics.spans import Span, rounded
-from theorycheck.probability.populations import Atoms, Population
+from theorycheck.probability.populations import Masses, Population
 
 _SAMPLER_ROUNDING = 1e-13
 _EXACT_COUNTS = 2**52
@@ -37,13 +37,13 @@ def draw(law: Law, shape: tuple[int, ...], random: np.random.Generator) -> Span:
     raise UnsettledError("the law cannot be sampled")
 
 
-def draw_atoms(atoms: Atoms, shape: tuple[int, ...], random: np.random.Generator) -> Span:
+def draw_atoms(atoms: Masses, shape: tuple[int, ...], random: np.random.Generator) -> Span:
     values, masses = spans_of_atoms(atoms)
     chosen = random.choice(len(masses), shape, p=masses / masses.sum())
     return Span(values.low[chosen], values.high[chosen])
 
 
-def spans_of_atoms(atoms: Atoms) -> tuple[Span, Floats]:
+def spans_of_atoms(atoms: Masses) -> tuple[Span, Floats]:
     ends = np.array([Span.of(value) for value, _ in atoms]).T
     return Span(*ends), np.array([float(mass) for _, mass in atoms])
 

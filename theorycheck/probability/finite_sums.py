@@ -9,7 +9,7 @@ from flint import arb, arb_poly, fmpq
 from theorycheck.numerics.reals import ZERO, Real, compare
 from theorycheck.numerics.series import NEGLIGIBLE
 from theorycheck.probability.chances import Chance, at_least
-from theorycheck.probability.populations import Atoms
+from theorycheck.probability.populations import Masses
 
 _MOST_LATTICE_POINTS = 4000
 
@@ -18,7 +18,7 @@ class _TooLongError(Exception):
     pass
 
 
-def finite_tail(atoms: Atoms, n: int, total: Real, strict: bool, patience: int) -> Chance | None:
+def finite_tail(atoms: Masses, n: int, total: Real, strict: bool, patience: int) -> Chance | None:
     """P(the sum of n draws is at least `total`), or above it.
 
     None if that takes more than `patience` binomial tails.
@@ -38,14 +38,14 @@ def finite_tail(atoms: Atoms, n: int, total: Real, strict: bool, patience: int) 
     return None if sums is None else Chance.between(*mass_beyond(sums, total, strict))
 
 
-def mass_beyond(atoms: Atoms, x: Real, strict: bool) -> tuple[Real, Real]:
+def mass_beyond(atoms: Masses, x: Real, strict: bool) -> tuple[Real, Real]:
     """The mass that is surely at x or above (or strictly above), and the mass that may be."""
     answers = [(compare(value, ">" if strict else ">=", x), mass) for value, mass in atoms]
     sure = sum((mass for beyond, mass in answers if beyond), ZERO)
     return sure, sum((mass for beyond, mass in answers if beyond is None), sure)
 
 
-def lattice_sums(atoms: Atoms, n: int, most: int = _MOST_LATTICE_POINTS) -> Atoms | None:
+def lattice_sums(atoms: Masses, n: int, most: int = _MOST_LATTICE_POINTS) -> Masses | None:
     """The law of the sum in increasing order, if it lies on a lattice of few enough points."""
     values = [value for value, _ in atoms]
     if not all(isinstance(value, fmpq) for value in values):
@@ -78,7 +78,7 @@ def least_counts(x: Real, strict: bool, n: int) -> tuple[int, int]:
 
 
 def _by_counts(
-    atoms: Atoms, n: int, total: Real, strict: bool, budget: Iterator[int]
+    atoms: Masses, n: int, total: Real, strict: bool, budget: Iterator[int]
 ) -> tuple[Real, Real]:
     """Bounds on the tail, by conditioning on how often the last atom is drawn."""
     if next(budget, None) is None or len(atoms) > 50:

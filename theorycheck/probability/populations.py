@@ -29,7 +29,7 @@ from theorycheck.numerics.reals import (
 )
 from theorycheck.numerics.spans import Span
 
-Atoms = Sequence[tuple[Real, Real]]
+Masses = Sequence[tuple[Real, Real]]
 """Values with their probabilities."""
 
 FIGURES = ("mean", "variance", "sd", "skewness", "kurtosis", "lowest", "highest", "variance_proxy")
@@ -43,7 +43,7 @@ class Terms:
     """The law of sign*change(X), for X of `law`. If there are `atoms`, they alone describe it."""
 
     law: Law
-    atoms: Atoms | None
+    atoms: Masses | None
     change: Callable[[Span], Span] | None = None
     sign: int = 1
 
