@@ -32,6 +32,10 @@ def finding(arms, policy, total, claimed_on=None):
         (COINS, "ucb_v", "30*log(n)", None),
         (BELLS, "index(mean + t^(1/4)/sqrt(u))", "log(n)^9", "proof"),
         (BELLS, "index(mean + t^(1/4)/sqrt(u))", "sqrt(n)", None),
+        # Each worse arm costs n^0.1, whatever its gap.
+        ([*COINS, "bernoulli(0.7)"], "index(mean + t^0.1/u)", "1.99*n^0.1", "proof"),
+        (BELLS, "ucb_normal", "3*log(n)", None),
+        (["3 - poisson(0.1)", "constant(1)"], "ucb1", "100*log(n)", "doubt"),
         (COINS, "thompson", "0.85*log(n) + 100", "proof"),
         (COINS, "thompson", "0.86*log(n) + 100", None),
         (COINS, "kl_ucb", "100", "doubt"),

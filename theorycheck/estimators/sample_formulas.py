@@ -5,17 +5,18 @@ the block if it stands in a `block_median`. `block_median(g, blocks)` is the med
 blocks, and `median_of_means(f, blocks)` is short for `block_median(mean(f), blocks)`.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from flint import fmpq
 
-from theorycheck.core.errors import InputError
+from theorycheck.core.errors import InputError, shorten
 from theorycheck.estimators.median_of_means import block_count, exact_median, in_blocks
 from theorycheck.formulas.calls import bind
+from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import checked
-from theorycheck.formulas.tree import Call, Formula, map_children, number
+from theorycheck.formulas.tree import Call, Formula, children, map_children, number
 from theorycheck.numerics.reals import Real, Values, value_of
 
 DRAW = "Y"
@@ -69,3 +70,23 @@ def in_statistics(node: Formula, names: Collection[str]) -> Formula:
 
     checked(plain(node), names)
     return node
+
+
+def refuse_unclear_means(nodes: Iterable[Formula]) -> None:
+    """Every use of a definition is one object, and its mean cannot be of both sample and block."""
+    seen: dict[int, str] = {}
+
+    def visit(part: Formula, within: str) -> None:
+        if isinstance(part, Call) and part.name == "mean":
+            if within == "median_of_means" or seen.setdefault(id(part), within) != within:
+                raise InputError(
+                    f"{shorten(text_of(part))} may be over one block, or over the whole sample",
+                    fix="write out a block's mean in block_median, and the sample's outside it",
+                )
+        elif isinstance(part, Call) and part.name in _STATISTICS:
+            within = part.name
+        for child in children(part):
+            visit(child, within)
+
+    for node in nodes:
+        visit(node, "")

@@ -36,7 +36,12 @@ def meet(assumption: Assumption, bandit: Bandit, known: Constants) -> Constants:
             for arm in bandit.arms:
                 if (member := law_class.membership(arm)).answer != "yes":
                     raise UnmetError(f"`{arm.text}` is not in `{law_class.text}`: {member.reason}")
-            return law_class.constants(bandit.arms, known)
+            constants = law_class.constants(bandit.arms, known)
+            # A value that the claim or its policy fixes is used instead, and any larger is valid.
+            for name in sorted(constants.keys() & known.keys()):
+                is_valid = _always(Relation(known[name], ">=", constants[name]), first)
+                _require(is_valid, f"that the arms allow `{name} == {text_of(known[name])}`")
+            return constants
     return {}
 
 

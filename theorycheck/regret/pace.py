@@ -29,13 +29,14 @@ from theorycheck.laws.families import Named
 from theorycheck.laws.finite import Sample
 from theorycheck.laws.from_scipy import ScipyLaw
 from theorycheck.numerics.decimals import decimal_below
-from theorycheck.numerics.figures import as_formula
+from theorycheck.numerics.figures import as_ball, as_formula
 from theorycheck.policies.base import IndexPolicy, Policy
 from theorycheck.regret.asymptotics import holds_eventually, limit_of, tends_to_infinity
 from theorycheck.regret.bandit import Bandit
+from theorycheck.regret.large_deviations import starves
 from theorycheck.regret.probe.forced import forced_count
 
-_FAR_LOG, _PRECISION, _BISECTIONS = 10**30, 400, 45
+_FAR_LOG, _PRECISION, _BISECTIONS = 10**30, 400, 125
 # The arms' shares of the bound add up to a little over 1; all else is far closer than that.
 _EXCESS, _NEAR = 1.0002, sympy.Rational(1, 10**6)
 _FEW = 1e-12
@@ -67,10 +68,23 @@ def shortfall(
     return max(filter(None, found), key=lambda one: bool(one.steps), default=None)
 
 
+def share_demanded(bandit: Bandit, policy: Policy, total: Formula) -> float:
+    """What the index's own demand costs at one vast horizon, as a multiple of the bound."""
+    if not (isinstance(policy, IndexPolicy) and (demand := _Demand.of(bandit, policy))):
+        return 0.0
+    with ctx.workprec(_PRECISION):
+        ratio = sum(demand.far_costs(), arb(0)) / _far(total)
+        return float(ratio.min(_FAR_LOG)) if ratio > 0 else 0.0
+
+
+def _far(node: Formula) -> arb:
+    return to_ball(node, {"n": arb(_FAR_LOG).exp()})
+
+
 def _by_index(bandit: Bandit, policy: IndexPolicy, total: Formula) -> Shortfall | None:
     if (demand := _Demand.of(bandit, policy)) is None:
         return None if policy.consistent_on else _not_compared(bandit, policy)
-    costs = [demand.far_pulls(arm) * to_ball(as_formula(gap), {}) for arm, gap in bandit.suboptimal]
+    costs = demand.far_costs()
     if not (whole := sum(costs, arb(0))) > 0:
         return None
     shares = [decimal_below(cost / whole * _EXCESS) for cost in costs]
@@ -87,7 +101,7 @@ def _by_index(bandit: Bandit, policy: IndexPolicy, total: Formula) -> Shortfall 
         return bool(sum((to_ball(share, {}) for _, share, _ in parts), arb(0)) > 1)
 
     # A ratio such as 10^9/log(log(n)) falls below 1 only further out than any figure can reach.
-    is_passed = whole > _EXCESS * to_ball(total, {"n": arb(_FAR_LOG).exp()})
+    is_passed = whole > _EXCESS * _far(total)
     if not (is_passed or add_up([a for a in allowed if demand.expects(a[0], a[2])])):
         return None
     opening = f"On {bandit}, the index of `{policy.text}`"
@@ -125,11 +139,17 @@ class _Demand:
         known = all(variables(demand._settled(arm)) <= {"u", "t", "n"} for arm in bandit.arms)
         return demand if known else None
 
+    def far_costs(self) -> list[arb]:
+        return [self.far_pulls(arm) * as_ball(gap) for arm, gap in self.bandit.suboptimal]
+
     def far_pulls(self, arm: Law) -> arb:
         """At one vast horizon, with all estimates at their limits; 0 if it asks for no more."""
         n = arb(_FAR_LOG).exp()
         late, own = {"t": n, "n": n}, self._settled(arm)
-        level = to_ball(self._settled(self.bandit.optimal[0]), late | {"u": n})
+        # At u = n, no precision tells t^(1/u) from 1, so a bonus may come out undefined.
+        best = self._settled(self.bandit.optimal[0])
+        levels = [to_ball(best, late | {"u": u}) for u in (n, arb(_FAR_LOG) ** 3)]
+        level = levels[0] if levels[0].is_finite() else levels[1]
         least = arb(0) if self.forced is None else to_ball(self.forced, late)
 
         def is_pulled(u: arb) -> bool:
@@ -215,7 +235,7 @@ def _by_consistency(
     rate = limit_of(formula("total/log(n)", total=total))
     is_proved = rate is not None
     if rate is None:
-        rate = to_ball(total, {"n": arb(_FAR_LOG).exp()}) / _FAR_LOG
+        rate = _far(total) / _FAR_LOG
     if rate == arb.pos_inf():
         return None
     arms = [_as_seen(arm, law_class) for arm in bandit.arms]
@@ -243,20 +263,20 @@ def _by_consistency(
 
 
 def _by_neglect(bandit: Bandit, policy: IndexPolicy, total: Formula) -> Shortfall | None:
-    """If o(log n) bad rewards starve the best arm for n rounds, the regret is nearly linear. The
-    probe proves that only for some indices, and for chances that a float can hold.
+    """If few bad rewards starve the best arm for n rounds, the regret is a power of n, and nearly
+    linear if o(log n) do. The probe proves that only for some indices and some bad starts.
     """
-    if (demand := _Demand.of(bandit, policy)) is None:
+    if _far(total) > arb(_FAR_LOG * (1 - _FEW)).exp():
         return None
     least = sympy.Max(*(arm.tails.left.end for arm in bandit.optimal))
     rivals = [arm for arm, _ in bandit.suboptimal if arm.mean > least]
-    if all(demand.far_pulls(arm) > _FAR_LOG * _FEW for arm in rivals):
-        return None
-    if to_ball(total, {"n": arb(_FAR_LOG).exp()}) > arb(_FAR_LOG * (1 - _FEW)).exp():
+    demand = _Demand.of(bandit, policy)
+    explores = not demand or all(demand.far_pulls(arm) > _FAR_LOG * _FEW for arm in rivals)
+    if explores and not starves(bandit, policy, total, arb(_FAR_LOG).exp()):
         return None
     return Shortfall(
-        f"On {bandit}, `{policy.text}` explores less than any multiple of `log(n)` times, so a bad "
-        "start may starve the best arm, and make the regret nearly linear. That is not a proof."
+        f"On {bandit}, `{policy.text}` explores so little that a bad start may starve the best "
+        "arm, and make the regret a higher power of `n` than the bound. That is not a proof."
     )
 
 

@@ -32,12 +32,8 @@ def outcome_of_survey(survey: Survey) -> Outcome:
         refuting = [trial for trial in survey.trials if trial.refutes]
         witness = min(refuting, key=lambda trial: trial.chance.method != "exact")
         verdict, evidence, relied_on = Verdict.REFUTED, _refutation(survey, witness), [witness]
-    elif doubtful := [trial for trial in survey.trials if trial.turns_on_rounding]:
-        summary = (
-            f"Rounding would decide it {in_case(doubtful[0].case)}: the bound fails if the "
-            "estimates that are too close to the threshold to call are counted."
-        )
-        verdict, evidence, relied_on = Verdict.UNDECIDED, Evidence(summary), doubtful
+    elif doubt := _doubt(survey.trials):
+        verdict, evidence, relied_on = Verdict.UNDECIDED, Evidence(doubt), trials
     else:
         verdict, evidence, relied_on = Verdict.SUPPORTED, _support(survey, trials), trials
     searched = f"A search tried {survey.searched} laws, and kept the worst for each setting."
@@ -53,6 +49,25 @@ def outcome_of_survey(survey: Survey) -> Outcome:
 def in_case(case: Case) -> str:
     variables = case.describe()
     return f"for `{variables.pop('law')}`{at(variables)}"
+
+
+def _doubt(trials: Sequence[TailTrial]) -> str:
+    """Why a bound that was not refuted is not supported either, if that is so."""
+    for trial in trials:
+        if trial.turns_on_rounding:
+            return (
+                f"Rounding would decide it {in_case(trial.case)}: the bound fails if the "
+                "estimates that are too close to the threshold to call are counted."
+            )
+        # Halfway to the lower limit, so that the noise about a tight bound seldom counts.
+        if trial.chance.low * trial.chance.estimate > trial.bound**2:
+            return (
+                f"The probability is about `{shown(trial.chance.estimate)}` {in_case(trial.case)}, "
+                f"against a bound of `{shown(trial.bound)}`: too close to call with these draws."
+            )
+    if any(trial.within or trial.chance.low > 0 for trial in trials):
+        return ""
+    return "Nothing was tested: no draw met the event, and the bound is too small to confirm."
 
 
 def _refutation(survey: Survey, trial: TailTrial) -> Evidence:

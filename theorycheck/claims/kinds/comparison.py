@@ -1,5 +1,6 @@
 """Claims that one policy has less regret than another."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from theorycheck.claims.evidence import Cell, Evidence, Outcome, Table
 from theorycheck.claims.faults import FaultError, under
 from theorycheck.claims.keys import TermText
 from theorycheck.claims.kinds._regret_evidence import regret_series
-from theorycheck.claims.simulations import simulated
+from theorycheck.claims.simulations import probed, simulated
 from theorycheck.core.counts import whole_number
 from theorycheck.core.plots import Plot, Series
 from theorycheck.core.verdicts import Verdict
@@ -18,6 +19,8 @@ from theorycheck.engines.simulation import LONGEST_HORIZON
 from theorycheck.numerics.confidence import lower_limit, upper_limit
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
+
+_STANDARD_ERRORS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,8 +47,12 @@ class ComparisonClaim(Claim):
             less, more = (runs.regret[:, -1] for runs in both)
             least, most = lower_limit(less, alpha), upper_limit(more, alpha, n * bandit.largest_gap)
             error_rate += sum(runs.total_variation for runs in both)
-            in_order &= less.mean() < more.mean()
-            excesses[n] = least - most, less.mean() - least + most - more.mean()
+            # Runs miss the rare event that starves the best arm.
+            floor = float(probed(context, bandit, policies[0]).floors([n], n)[0].value)
+            least = max(least, floor)
+            noise = math.hypot(less.std(), more.std()) / math.sqrt(count - 1)
+            in_order &= max(less.mean(), floor) + _STANDARD_ERRORS * noise < more.mean()
+            excesses[n] = least - most, max(0, less.mean() - least) + most - more.mean()
             rows.append([n, count, *(float(f) for x in (less, more) for f in (x.mean(), x.std()))])
         headings = ("horizon", "runs", f"`{self.better}`", "its sd", f"`{self.worse}`", "its sd")
         curves = [regret_series(p.text, runs) for p, runs in zip(policies, both, strict=True)]
@@ -58,9 +65,12 @@ class ComparisonClaim(Claim):
                 f"{excesses[n][0]:,.4g}."
             )
             evidence = Evidence(summary, (), {"n": str(n)}, figures, tables, plots)
-            return Outcome(Verdict.REFUTED, evidence, ("simulation",))
+            return Outcome(Verdict.REFUTED, evidence, ("simulation", "Arb"))
         if not in_order:
-            summary = "The mean regrets are not in the claimed order, but too close to refute it."
+            summary = (
+                f"The regret of `{self.better}`, by its runs and by the starvation probe, is not "
+                f"{_STANDARD_ERRORS} standard errors below the other's, nor shown to be above it."
+            )
             return Outcome(Verdict.UNDECIDED, Evidence(summary, tables=tables, plots=plots))
         first = min(excesses)
         blind_spot = (

@@ -18,7 +18,12 @@ from theorycheck.claims.keys import ChainText, TermText, ValueText
 from theorycheck.claims.kinds._algebra import at
 from theorycheck.core.counts import whole_number
 from theorycheck.core.verdicts import Verdict
-from theorycheck.estimators.sample_formulas import DRAW, SampleFormulas, in_statistics
+from theorycheck.estimators.sample_formulas import (
+    DRAW,
+    SampleFormulas,
+    in_statistics,
+    refuse_unclear_means,
+)
 from theorycheck.formulas.scopes import Role
 from theorycheck.formulas.tree import Relation
 from theorycheck.laws.base import Law
@@ -62,7 +67,7 @@ class SampleClaim(Claim):
         scope = definitions.scope(own=["n", DRAW])
         for name in self.values:
             scope.declare(name, Role.LISTED)
-        return [
+        links = [
             (
                 text,
                 Relation(in_statistics(r.left, names), r.operator, in_statistics(r.right, names)),
@@ -70,10 +75,12 @@ class SampleClaim(Claim):
             for text in self.for_every_sample
             for r in definitions.chain(text)
         ]
+        refuse_unclear_means(side for _, link in links for side in (link.left, link.right))
+        return links
 
     def check(self, context: Context) -> Outcome:
         definitions, links = Definitions(self.where), self._links()
-        tested, skipped = Counter[str](), Counter[str]()
+        tested, skipped = Counter[Relation](), Counter[str]()
         with ctx.workprec(_BITS):
             settings = read_settings(self.values, definitions.formula)
             for draws, values in product(self._samples(definitions, context), settings):
@@ -83,10 +90,10 @@ class SampleClaim(Claim):
                         left, right = sample.value(link.left), sample.value(link.right)
                         if not _agrees(left, link.operator, right):
                             return _refuted(text, sample, left, right)
-                        tested[text] += 1
+                        tested[link] += 1
                     except UnsettledError as reason:
                         skipped[str(reason)] += 1
-        if not links or any(not tested[text] for text, _ in links):
+        if not links or any(not tested[link] for _, link in links):
             return undecided(f"No sample could test the claim: {'; '.join(skipped) or 'give one'}.")
         evidence = Evidence(
             f"It holds in all {tested.total()} tests, in rational or ball arithmetic.",
@@ -113,7 +120,8 @@ class SampleClaim(Claim):
         laws = [law_of(definitions.term(text)) for text in self.laws]
         sizes = [whole_number("a sample size", size, 1, _LARGEST_SAMPLE) for size in self.sizes]
         for _, size, law in product(range(context.by_effort(1, 20)), sizes, laws):
-            yield _short_draws(law, size, random)
+            yield (draws := _short_draws(law, size, random))
+            yield draws[:1] * size  # where strict inequalities fail
 
 
 def _short_draws(law: Law, size: int, random: np.random.Generator) -> list[fmpq]:

@@ -1,5 +1,6 @@
 """Claims about tail probabilities added up over all sample sizes, as in a regret proof."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -25,11 +26,18 @@ from theorycheck.numerics.decimals import shown
 from theorycheck.numerics.reals import Real, UnsettledError, working_precision
 from theorycheck.probability.populations import FIGURES, Population
 from theorycheck.probability.settings import read_settings
-from theorycheck.probability.tail_bounds import Case, Deviation, Hypotheses, defined_value, require
-from theorycheck.probability.totals import UNCOUNTED, certain_when, sum_up_to, tails_up_to
+from theorycheck.probability.tail_bounds import Case, Deviation, Hypotheses, defined_value
+from theorycheck.probability.totals import (
+    UNCOUNTED,
+    certain_when,
+    require_up_to,
+    sum_up_to,
+    tails_up_to,
+)
 from theorycheck.prover.deciding import decide
 
 _LONGEST_HORIZON, _POINTS_PLOTTED, _PROVER_SECONDS = 10**6, 100, 60
+_NEARLY = 1e-9
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,7 @@ class _Total:
     case: Case
     tails: Sequence[float]
     low: Real
+    high: float
     bound: Real
 
 
@@ -85,7 +94,7 @@ class TailSumClaim(DeviationClaim):
             totals, left_out = [], []
             for case in cases:
                 try:
-                    require(case, given)
+                    require_up_to(case, given)
                     totals.append(_add_up(event, total, each, case, context))
                 except UnsettledError as reason:
                     left_out.append(f"Left out, {in_case(case)}: {reason}.")
@@ -154,8 +163,8 @@ def _tree(value: fmpq) -> Formula:
 def _add_up(event: Deviation, total: Formula, each: Formula, case: Case, run: Context) -> _Total:
     bound = defined_value(case, total) + sum_up_to(each, case)
     key = "tails", repr(event), repr(case.describe())
-    tails = run.shared(key, lambda: tails_up_to(event, case))
-    return _Total(case, tails, sum(filter(None, tails), arb(0)), bound)
+    lows, highs = zip(*run.shared(key, lambda: tails_up_to(event, case)), strict=True)
+    return _Total(case, lows, sum(filter(None, lows), arb(0)), math.fsum(highs), bound)
 
 
 def _outcome(totals: Sequence[_Total], left_out: Sequence[str]) -> Outcome:
@@ -173,6 +182,13 @@ def _outcome(totals: Sequence[_Total], left_out: Sequence[str]) -> Outcome:
         summary = f"It is false {in_case(worst.case)}: {sides}."
         evidence = Evidence(summary, left_out, worst.case.describe(), {}, tables, [_plot(worst)])
         return Outcome(Verdict.REFUTED, evidence, ["Arb", "SymPy"])
+    for one in telling:
+        if not arb(one.high * (1 - _NEARLY)) <= one.bound:
+            return undecided(
+                f"It is too close to call {in_case(one.case)}: the sum is between "
+                f"`{shown(one.low)}` and `{shown(one.high)}`, and the bound may be as low as "
+                f"`{shown(arb(one.bound).lower())}`."
+            )
     slack = float(worst.bound / worst.low) if worst.low > 0 else None
     caught = f"A bound over {slack:.3g} times smaller would have been refuted. " if slack else ""
     evidence = Evidence(
@@ -182,8 +198,8 @@ def _outcome(totals: Sequence[_Total], left_out: Sequence[str]) -> Outcome:
         tables=tables,
         plots=[_plot(worst)],
         blind_spot=(
-            f"{caught}Stretches where the tail seems below {UNCOUNTED:g} count as 0. Laws and "
-            "values that were not tried are unseen."
+            f"{caught}Stretches where the tail seems below {UNCOUNTED:g} are only sampled. Laws "
+            "and values that were not tried are unseen."
         ),
     )
     return Outcome(Verdict.SUPPORTED, evidence, ["Arb", "SymPy"])

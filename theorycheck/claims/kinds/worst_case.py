@@ -20,7 +20,7 @@ from theorycheck.claims.keys import TermText, ValueText
 from theorycheck.claims.kinds._instance_spaces import Candidate, Space, class_space, ranged_space
 from theorycheck.claims.kinds._ranges import check_ranged_laws
 from theorycheck.claims.kinds._regret_verdict import judge
-from theorycheck.claims.kinds.regret import RESERVED, Experiment, RegretClaim
+from theorycheck.claims.kinds.regret import Experiment, RegretClaim
 from theorycheck.claims.simulations import with_more_runs
 from theorycheck.core.counts import whole_number
 from theorycheck.core.errors import InputError, shorten
@@ -29,7 +29,7 @@ from theorycheck.formulas.pasted.rewriting import names_in
 from theorycheck.formulas.tree import variables
 from theorycheck.laws.classes import class_of
 from theorycheck.probability.settings import listed, read_ranges
-from theorycheck.regret.pace import shortfall
+from theorycheck.regret.pace import share_demanded, shortfall
 from theorycheck.regret.trial import LAST_PROBED, Trial, share
 
 _QUICK_TRIES, _FULL_TRIES = 60, 400
@@ -128,8 +128,6 @@ class WorstCaseClaim(RegretClaim):
         outside = ranges.keys() & set(names_in(" ; ".join([*texts, *definitions.lines(texts)])))
         used = outside.union(*(variables(law) for arms in (*instances, laws) for law in arms))
         for name in ranges:
-            if name in (*RESERVED, *self.where):
-                raise InputError(f"the name {shorten(name)} has two meanings", "rename the range")
             if name not in used:
                 raise InputError(f"nothing uses the range of {shorten(name)}", "use or remove it")
         # Arms that are all written alike would have no gap if they shared their values.
@@ -200,7 +198,9 @@ def _use_of_bound(trial: Trial) -> float:
         last = min(max(last, trial.start or 0) * _FAR_PAST_THE_HORIZON, LAST_PROBED)
     regrets.append((last, float(trial.probe.floors([last], last)[0].value)))
     shares = (share(r, float(trial.bound.at(n))) for n, r in regrets if trial.is_claimed(n))
-    return max(shares, default=-math.inf)
+    is_late = trial.scope != "to-horizon" and trial.bound.ever_applies
+    demanded = share_demanded(trial.bandit, trial.policy, trial.bound.total) if is_late else 0
+    return max([*shares, demanded if demanded > 1 else -math.inf])
 
 
 def _worst(uses: Mapping[Candidate, float], count: int) -> list[Candidate]:

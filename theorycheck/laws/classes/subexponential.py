@@ -1,9 +1,11 @@
+import math
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import sympy
 
 from theorycheck.formulas.tree import Formula
-from theorycheck.laws.base import Law
+from theorycheck.laws.base import Law, to_float
 from theorycheck.laws.classes.subgaussian import Subgaussian
 from theorycheck.laws.figures import subexponential_constants
 from theorycheck.laws.finite import Finite
@@ -11,6 +13,10 @@ from theorycheck.laws.law_class import Constraint, LawClass, UnmetError
 from theorycheck.laws.membership import Membership, at_most, by_generating_function, decays
 from theorycheck.laws.tails import Decay
 from theorycheck.numerics.figures import as_formula, sign
+
+_SHARES = np.outer((-1, 1), np.geomspace(1e-3, 1, 100)).ravel()
+_BISECTIONS, _ROOM = 16, 0.98
+"""Membership is slow to prove at the very limit."""
 
 
 class Subexponential(LawClass):
@@ -35,8 +41,20 @@ class Subexponential(LawClass):
         return found or Membership("unknown", by_variance.figure, reason)
 
     def stretch(self, shape: Finite, share: float) -> float:
-        """The class holds every law that is subgaussian with sigma = v."""
-        return Subgaussian(self.text, self.parameters[:1]).stretch(shape, share)
+        """By bisection, from the subgaussian laws with sigma = v up to a variance of v^2."""
+        (v, alpha), (values, masses) = map(to_float, self.parameters), shape.arrays
+        centred = values - masses @ values
+        low = Subgaussian(self.text, self.parameters[:1]).stretch(shape, share)
+        high = v * math.sqrt(share / (masses @ centred**2))
+        for _ in range(_BISECTIONS):
+            middle = math.sqrt(low * high)
+            # Further out, log E exp(s*(X - mean)) <= |s|*range settles it.
+            slopes = min(1 / alpha, 2 * middle * np.ptp(values) / (share * v**2)) * _SHARES
+            with np.errstate(over="ignore"):
+                own = np.log1p(np.expm1(np.outer(slopes, middle * centred)) @ masses)
+            fits = (own <= _ROOM * share * (v * slopes) ** 2 / 2).all()
+            low, high = (middle, high) if fits else (low, middle)
+        return low
 
 
 class AnySubexponential(LawClass):

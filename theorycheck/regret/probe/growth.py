@@ -24,7 +24,7 @@ from theorycheck.regret.probe.rivals import Rival
 from theorycheck.regret.probe.starvation import Starvation
 
 # Candidates are ranked, and hopeless ones dropped, by how they fare at this horizon.
-_FAR = 1e300
+_FAR, _FURTHER = 1e300, 10**12
 _ROUNDS = np.geomspace(1, _FAR, 300)
 _COUNTS = np.unique(np.geomspace(1, 1e7, 1500).round())
 _MARGIN = 1.02
@@ -82,11 +82,22 @@ def _guesses(probe: Starvation, arm: Law, level: Formula) -> Iterator[_Guess]:
             yield _Guess(count * float(event.chance.log()), event, count, grows)
     bonus = probe.index.first_bonus
     if bonus is not None and probe.forced is None and probe.index.estimator.within_rewards:
-        depth = float(to_floats(bonus, grid).max()) - top
         tail = far_tail(arm, DOWN, formula("z"))
-        if tail is not None and variables(bonus) and 0 < depth < math.inf:
-            chance = to_ball(tail, {"z": arb(depth)})
-            yield _Guess(float(chance.log()) if chance > 0 else -math.inf)
+        if tail is not None and variables(bonus):
+            yield _Guess(_log_chance_of_one(tail, bonus, top))
+
+
+def _log_chance_of_one(tail: Formula, bonus: Formula, level: float) -> float:
+    """Of a reward far enough down. If that is hopeless, its power of n may yet be above -1, so it
+    is taken again much further out.
+    """
+    for stretch in (1, _FURTHER):
+        n = arb(_FAR) ** stretch
+        depth = to_ball(bonus, {"t": n, "n": n}) - level
+        log_chance = to_ball(tail, {"z": depth}).log() / stretch
+        if depth > 0 and log_chance > -math.log(_FAR):
+            return float(log_chance)
+    return -math.inf
 
 
 def _certify(probe: Starvation, rival: Rival, guesses: list[_Guess]) -> Growth | None:
