@@ -35,6 +35,7 @@ def verdict(kind, **keys):
         ("ucb1", ["3 - poisson(0.1)", "constant(1)"], "100*log(n)", True),
         ("ucb1", ["3 + poisson(0.1)", "constant(1)"], "100*log(n)", False),
         ("imed(normal(1))", ["laplace(2, 0.3)", "constant(0)"], "100*log(n)", True),
+        ("index(mean + log(t)/u, median_of_means(3))", ["student_t(3)", "constant(-1)"], "9", True),
         # The bonus outgrows any variance, though only far past every horizon that is screened.
         ("r_ucb(log(log(t + 20)))", ["normal(1, 10)", "constant(0)"], "log(n)^2", False),
     ],
@@ -64,6 +65,11 @@ def test_a_constant_that_the_policy_fixes_must_suit_the_arms(sigma, expected):
     arms = [["normal(10, 10)", "normal(0, 10)"]]
     found = verdict(RegretClaim, **keys, assumes=["subgaussian"], instances=arms, horizon=2000)
     assert found == expected
+
+
+def test_an_assumption_in_an_unknown_name_is_never_met():
+    keys = {"policy": "round_robin", "regret": "1", "assumes": ["s >= 1"], "horizon": 100}
+    assert verdict(RegretClaim, **keys, instances=[["constant(1)", "constant(0)"]]) == "undecided"
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,15 @@ from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.envelope import UnboundedError, envelope
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.reading import formula, relations
-from theorycheck.formulas.tree import Call, Formula, Negation, Relation, number, substitute
+from theorycheck.formulas.tree import (
+    Call,
+    Formula,
+    Negation,
+    Relation,
+    number,
+    substitute,
+    variables,
+)
 from theorycheck.laws.classes import class_of
 from theorycheck.laws.law_class import UnmetError
 from theorycheck.prover.deciding import decide
@@ -26,7 +34,8 @@ def meet(assumption: Assumption, bandit: Bandit, known: Constants) -> Constants:
     first = len(bandit.arms) + 1
     match assumption:
         case Relation():
-            _require(_always(assumption, first), f"`{text_of(assumption)}` in every round")
+            holds = variables(assumption) <= {"t"} and _always(assumption, first)
+            _require(holds, f"`{text_of(assumption)}` in every round")
         case Call("slowly_growing", (f,)):
             _require_slow(f, first, rises=True)
         case Call("slowly_decaying", (g,)):

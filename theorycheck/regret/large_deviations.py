@@ -13,7 +13,7 @@ from theorycheck.estimators.sample_mean import SampleMean
 from theorycheck.estimators.sample_variance import SampleVariance
 from theorycheck.formulas.balls import to_ball
 from theorycheck.formulas.reading import formula
-from theorycheck.formulas.tree import Formula, Relation, number, substitute
+from theorycheck.formulas.tree import Formula, Relation, number, substitute, variables
 from theorycheck.laws.base import Law
 from theorycheck.laws.combined import shifted
 from theorycheck.laws.figures import generating_function
@@ -27,11 +27,14 @@ from theorycheck.regret.probe.forced import forced_count
 
 _SPARE, _STEP = 1e-3, 1e-12
 _AVERAGES = SampleMean, SampleVariance, MeanAndBest
+_OF_A_MEAN = {"mean", "u", "t", "n", "k"}
 
 
 def starves(bandit: Bandit, policy: IndexPolicy, total: Formula, far: arb) -> bool:
     """Each bad start is screened at the vast horizon `far`, and then tried for all large ones."""
-    if not (bandit.suboptimal and type(policy.estimator) in _AVERAGES):
+    averages = type(policy.estimator) in _AVERAGES
+    is_within = policy.estimator.within_rewards and variables(policy.index) <= _OF_A_MEAN
+    if not (bandit.suboptimal and (averages or is_within)):
         return False
     power = to_ball(total, {"n": far}).log() / far.log()
     if not (room := (1 - _SPARE - power) / len(bandit.optimal)) > 0:
@@ -53,20 +56,25 @@ def starves(bandit: Bandit, policy: IndexPolicy, total: Formula, far: arb) -> bo
         ) and all(holds_eventually(Relation(low, "<", high)) for low, high in needs)
 
     def has_bad_start(arm: Law) -> bool:
-        starts = _bad_starts(arm, as_ball(gap))
+        starts = _bad_starts(arm, as_ball(gap), averages)
         return any(is_starved(arm, *start) for start in starts if all(x > 0 for x in start))
 
     return all(map(has_bad_start, bandit.optimal))
 
 
-def _bad_starts(arm: Law, gap: arb) -> Iterator[tuple[arb, arb, arb]]:
-    """How far the mean drops, by more than the gap; the variance; and at least I there."""
+def _bad_starts(arm: Law, gap: arb, averages: bool) -> Iterator[tuple[arb, arb, arb]]:
+    """How far the mean drops, by more than the gap; the variance; and at least I there.
+
+    Any estimate within the rewards drops if all of them do. Tilting serves only an average.
+    """
     centred, is_wild = shifted(arm, -arm.mean), not arm.variance.is_finite
     variance = gap**2 if is_wild else as_ball(arm.variance)
     if arm.tails.left.end.is_infinite:
         for drop in (gap * 16**j for j in range(1, 12)):
             if (chance := chance_beyond(centred, DOWN, -drop)) > 0:
                 yield drop, variance, -chance.log()
+    if not averages:
+        return
     mgf = generating_function(centred)
     for slope in (-(arb(2) ** (j / 2)) / variance.sqrt() for j in range(-8, 13)):
         step = slope * _STEP
