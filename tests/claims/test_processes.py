@@ -1,4 +1,6 @@
 import os
+import sys
+import time
 from dataclasses import dataclass
 
 import pytest
@@ -8,6 +10,7 @@ from theorycheck.claims.context import Context
 from theorycheck.claims.evidence import undecided
 from theorycheck.claims.kinds.regret import RegretClaim
 from theorycheck.claims.kinds.relation import RelationClaim
+from theorycheck.core.workers import new_worker
 from theorycheck.running.processes import check_in_processes
 from theorycheck.running.runner import run_papers
 
@@ -46,6 +49,17 @@ def test_a_process_that_dies_costs_one_claim():
     processes = {claim.evidence.summary for claim in results.claims if not claim.error}
     assert len(processes) == 3
     assert str(os.getpid()) not in processes
+
+
+def test_a_process_that_grows_is_kept():
+    def grow():
+        sys.ballast = b"x" * 400_000_000
+        time.sleep(1.1)  # loky looks at a worker's memory once a second
+
+    with new_worker() as worker:
+        first = worker.submit(os.getpid).result()
+        worker.submit(grow).result()
+        assert worker.submit(os.getpid).result() == first
 
 
 def test_an_interruption_ends_the_processes():

@@ -11,10 +11,14 @@ from loky import BrokenProcessPool, ProcessPoolExecutor
 
 __all__ = ["BrokenProcessPool", "ProcessPoolExecutor", "new_worker"]
 
+# loky would replace a worker that has grown, and one with a worker of its own then never ends.
+_NEVER_RECYCLED = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
+
 
 def new_worker(environment: Mapping[str, str] | None = None) -> ProcessPoolExecutor:
     """One process. `shutdown(kill_workers=True)` ends it, whatever it is doing."""
-    worker = ProcessPoolExecutor(1, initializer=_attach, initargs=(os.getpid(),), env=environment)
+    settings = {**_NEVER_RECYCLED, **(environment or {})}
+    worker = ProcessPoolExecutor(1, initializer=_attach, initargs=(os.getpid(),), env=settings)
     # Ctrl-C is for the parent, which ends the process. That inherits the mask, so it is deaf even
     # while it starts. The tracker starts first, since it would lift the mask.
     resource_tracker.ensure_running()
