@@ -58,7 +58,8 @@ def test_the_main_counterexamples_owe_nothing_to_simulation(results, claim_id):
 
 def test_a_proof_trusts_only_libraries_and_results_cited_by_name(results):
     trusted = {name for c in results.claims if c.verdict == "proved" for name in c.trusts}
-    assert trusted <= {"Arb", "FLINT", "Z3", "SymPy", "Gruntz's algorithm"}
+    cited = {"Gruntz's algorithm", "the Stolz-Cesàro theorem"}
+    assert trusted <= {"Arb", "FLINT", "Z3", "SymPy", *cited}
 
 
 def test_the_readme_counts_the_causes(results):
