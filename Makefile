@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Installing skips bytecode, which is quicker only if each library is then compiled just once.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: report full-report test test-oldest lint notebooks refresh-notebooks
+.PHONY: report full-report test test-slow test-oldest lint notebooks refresh-notebooks
 
 report: $(VENV)/.has-core
 	$(BIN)/theorycheck run --out reports/latest
@@ -17,7 +17,10 @@ full-report: $(VENV)/.has-core
 	cp -r reports/latest/certificates reports/latest/report.html reports/latest/report.md reports/latest/results.json reports/
 
 test: $(VENV)/.has-test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto -m "not slow"
+
+test-slow: $(VENV)/.has-test
+	$(BIN)/pytest -q -n auto -m slow
 
 # The tests again, with each dependency of the package at the least version that it allows.
 test-oldest:

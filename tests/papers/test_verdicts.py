@@ -1,4 +1,4 @@
-"""Checks the built-in claims afresh. `make report` checks the slow ones too."""
+"""Checks the built-in claims afresh. `make report` and `make test-slow` check the slow ones."""
 
 from fnmatch import fnmatchcase
 from functools import cache
@@ -10,13 +10,9 @@ from theorycheck.papers import BUILT_IN
 from theorycheck.running.checking import check_claim
 
 SLOW = [
-    "ashutosh2020/section-5/*",
-    "ashutosh2020/theorem-5/repaired*",
-    "ashutosh2020/theorem-2/subexponential/repaired",
     "ashutosh2020/theorem-2/subgaussian/threshold*",
     "lattimore2017/lemma-6/variance-chain*",
-    "lattimore2017/table-1/subgaussian",
-    "lattimore2017/theorem-2/repaired",
+    "lattimore2017/theorem-2",
     "lattimore2017/theorem-7/tilt-*",
 ]
 CLAIMS = {paper.full_id(c.id): (c, paper) for paper in BUILT_IN.values() for c in paper.in_order()}
@@ -28,9 +24,13 @@ def checked(claim_id):
     return check_claim(*CLAIMS[claim_id], CONTEXT).result
 
 
-@pytest.mark.parametrize(
-    "claim_id", [i for i in CLAIMS if not any(fnmatchcase(i, slow) for slow in SLOW)]
-)
+def case(claim_id):
+    is_drawn = CLAIMS[claim_id][0].expected == "supported"
+    is_slow = is_drawn or any(fnmatchcase(claim_id, slow) for slow in SLOW)
+    return pytest.param(claim_id, marks=[pytest.mark.slow] * is_slow)
+
+
+@pytest.mark.parametrize("claim_id", [*map(case, CLAIMS)])
 def test_the_verdict_is_the_expected_one(claim_id):
     result = checked(claim_id)
     assert (result.verdict, result.error) == (result.expected, None), result.evidence.summary

@@ -65,14 +65,15 @@ def test_nudged_inequality_is_refuted(case):
     assert_refuted(case["nudged"], case)
 
 
-def test_generated_relations():
+@pytest.mark.parametrize("count", [40, pytest.param(200, marks=pytest.mark.slow)])
+def test_generated_relations(count):
     tally = Counter()
-    for case in pairs(200, seed=0):
+    for case in pairs(count, seed=0):
         decision = decide(case.relation, case.given, integers=case.integers, timeout=2)
         result = outcome(case, decision)
         assert result != "wrong", case
         tally[result] += 1
-    assert tally["right"] >= 180, tally
+    assert tally["right"] >= 0.9 * count, tally
 
 
 def test_a_homogeneous_relation_loses_a_variable():
