@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 ARMS, CHUNK = 4, 100_000
+ROOT = Path(__file__).parents[1]
 
 
 def write_rows(path: Path, rows: int) -> None:
@@ -27,11 +28,11 @@ def write_rows(path: Path, rows: int) -> None:
             file.writelines(f"page {arm},{reward}\n" for arm, reward in pairs)
 
 
-def measure(path: Path) -> tuple[float, float, float]:
-    """Seconds of CPU, seconds on the clock, and the peak of resident megabytes."""
+def measure(path: Path, code: Path = ROOT) -> tuple[float, float, float]:
+    """Seconds of CPU with the prover's process, seconds on the clock, and peak megabytes."""
     command = ["-m", "theorycheck", "bounds", "--data", str(path), "--horizon", "1e6", "--json"]
     started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *command], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([sys.executable, *command], cwd=code, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("bounds failed")

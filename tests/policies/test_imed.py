@@ -4,7 +4,7 @@ from math import inf, log, log1p
 import numpy as np
 import pytest
 
-from tests.engines.games import COINS, planned, played, record_draws
+from tests.engines.games import COINS, planned, played, record_draws, with_job
 from theorycheck.divergence.fast import WARM_SIZE, fast_kernel
 from theorycheck.laws.classes import read_class
 
@@ -48,3 +48,17 @@ def test_on_coins_the_bounded_class_acts_as_the_bernoulli_one():
     assert abs(general.mean() - special.mean()) < 4 * np.sqrt(
         (general.var() + special.var()) / 3_000
     )
+
+
+@pytest.mark.parametrize(
+    ("law_class", "arms"),
+    [
+        ("bernoulli", ["bernoulli(0.5)", "bernoulli(0.45)", "bernoulli(0.5)"]),
+        ("normal", ["normal(0, 1)", "normal(-0.3, 2)", "normal(-1, 0.1)"]),
+        ("bounded(0, 1)", ["bernoulli(0.98)", "bernoulli(0.9)", "beta(9, 1)"]),
+        ("variance(3)", ["student_t(3) - 0.5", "student_t(3)", "poisson(1) - 1.4"]),
+    ],
+)
+def test_stretches_of_the_arm_with_the_best_mean_change_no_choice(law_class, arms):
+    game = planned(arms, f"imed({law_class})", 4000, runs=3, rounds=range(7, 4000, 97))
+    assert (game.play().pulls == with_job(game, stretches=False).play().pulls).all()

@@ -59,7 +59,8 @@ def assess(
     entrants = _entrants(bandit, question, bounds, fitting)
     played = [] if question.runs == 0 else [*entrants.values()]
     named = [policy.text for policy in question.policies]
-    rules = Rules(question.horizon, question.runs, question.seed, named)
+    vacuous = [b.policy for b in bounds if b.vacuous and b.policy and b.policy not in named]
+    rules = Rules(question.horizon, question.runs, question.seed, named, vacuous)
     policies, troubles = race(bandit, played, rules, progress)
     recommended = [p.policy for p in policies if p.recommended]
     progress("certifying a bound", 0, 1)

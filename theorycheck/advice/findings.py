@@ -11,6 +11,8 @@ CERTIFIED = "derive"
 """The id of a bound that is proved for one policy on these arms."""
 
 Interval = tuple[float, float]
+Outcome = Literal["recommended", "beaten", "ruined", "unranked"]
+"""`beaten` is by the limits. `ruined` is left out for a ruinous run, though they overlap."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class Performance:
     low: float
     """Of the expected regret at the last round, with 95% confidence."""
     high: float
-    """The same from above, if no run is worse than `worst`."""
+    """The same from above, but leaving out runs that are worse than any seen."""
     worst: float
     starts: int
     """How many runs were begun. `runs` counts those played to the end whatever their start."""
@@ -81,6 +83,7 @@ class Performance:
     """Proved by the starvation probe; 0 if it found nothing."""
     probe: str
     recommended: bool
+    outcome: Outcome
     about: str
     assumes: str
 

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from typing import NamedTuple
 
 from theorycheck.advice.costs import affordable_plan
 from theorycheck.advice.entrants import about
-from theorycheck.advice.findings import Performance
+from theorycheck.advice.findings import Outcome, Performance
 from theorycheck.advice.sampling import Part, Sampling
 from theorycheck.advice.starving import Probed, probed
 from theorycheck.core.errors import InputError, shorten
@@ -23,6 +24,7 @@ _OVERTIME = 4
 _MOST_RUNS, _MOST_RESULTS = 4096, 40_000
 _FIRST_RUNS, _FEWEST_TO_LEAD = 2, 16
 _FEWEST_STARTS, _USUAL_STARTS = 128, 2048
+_SHORTEST_TRIAL = 20_000
 _RUINOUS, _HOPELESS, _CLOSE = 20, 10, 1.5
 """Times the leader's regret."""
 _PRECISE = 0.3
@@ -36,12 +38,16 @@ class Rules(NamedTuple):
     seed: int
     named: Collection[str] = ()
     """The user's own policies, which may take longer."""
+    outsiders: Collection[str] = ()
+    """Those that are likely to be beaten in a tenth of the horizon, and are tried on that first."""
 
 
 @dataclass(eq=False)
 class _Entrant:
     runs: Sampling
     probe: Probed | None = None
+    spent: float = 0.0
+    """Of the budget, which does not count first runs."""
 
     @property
     def reach(self) -> int:
@@ -79,11 +85,15 @@ class _Entrant:
         needs = (usual, _FEWEST_TO_LEAD), (runs.late, 2 * _FIRST_RUNS)
         return next((part for part, fewest in needs if len(part) < fewest), None)
 
-    def beats(self, other: "_Entrant", round_: int, is_final: bool) -> bool:
+    def beats(self, other: "_Entrant", round_: int) -> bool:
+        """Regret only grows, so the other may have stopped earlier."""
+        return self.limits(round_)[1] < other.limits(min(round_, other.reach))[0]
+
+    def displaces(self, other: "_Entrant", round_: int, is_final: bool) -> bool:
         if self.mean(round_) >= other.mean(round_):
             return False
         high = self.limits(round_)[1] * (1 if is_final or not self.wants() else _HOPELESS)
-        # A ruin is too rare to have a useful lower limit, but one that was met is no accident.
+        # A rule, not an interval: a ruin is too rare to have a useful lower limit.
         is_ruined = other.runs.worst > _RUINOUS * max(high, self.runs.worst)
         return high < (other.mean(round_) if is_ruined else other.limits(round_)[0])
 
@@ -92,28 +102,54 @@ def race(
     bandit: Bandit, policies: Sequence[Policy], rules: Rules, progress: Progress
 ) -> tuple[list[Performance], list[str]]:
     """The ranking, and warnings."""
-    entrants, warnings = [], []
-    for done, policy in enumerate(policies):
-        progress(f"first runs of {shorten(policy.text)}", done, len(policies))
-        try:
-            entrants.append(_Entrant(_entered(bandit, policy, rules, progress)))
-        except InputError as error:
-            # One policy that cannot be played must not cost the user every other answer.
-            warnings.append(f"{shorten(policy.text)} was not simulated: {error.cause}")
-    last = max((e.reach for e in entrants if not e.runs.is_exact), default=rules.horizon)
-    if rules.runs is None:
-        warnings += _run(entrants, last, progress)
+    entrants: list[_Entrant] = []
+    warnings, last = [], rules.horizon
+    outsiders = [p for p in policies if p.text in rules.outsiders and rules.runs is None]
+    for heat in ([p for p in policies if p not in outsiders], outsiders):
+        leaders = _standing(entrants, last)[:1]
+        for done, policy in enumerate(heat):
+            progress(f"first runs of {shorten(policy.text)}", done, len(heat))
+            try:
+                beaten = leaders and _beaten_early(policy, leaders[0], rules.seed)
+                entrants.append(beaten or _Entrant(_entered(bandit, policy, rules, progress)))
+            except InputError as error:
+                # One policy that cannot be played must not cost the user every other answer.
+                warnings.append(f"{shorten(policy.text)} was not simulated: {error.cause}")
+        last = max((e.reach for e in entrants if not e.runs.is_exact), default=rules.horizon)
+        if rules.runs is None:
+            warnings += _run(entrants, last, progress)
     for entrant in entrants:
         _probe(entrant, progress)
         warnings += entrant.runs.warnings
     standing = _standing(entrants, last, is_final=True)
-    warnings += _stopped([e for e in entrants if e.reach < rules.horizon], standing)
     entrants.sort(key=lambda entrant: (-entrant.reach, entrant.mean(entrant.reach)))
-    return [_performance(entrant, entrant in standing) for entrant in entrants], warnings
+    outcomes = {entrant: _outcome(entrant, entrants, standing, last) for entrant in entrants}
+    short = [e for e in entrants if e.reach < rules.horizon and outcomes[e] != "beaten"]
+    return [*starmap(_performance, outcomes.items())], warnings + _stopped(short, standing)
+
+
+def _outcome(
+    entrant: _Entrant, entrants: list[_Entrant], standing: list[_Entrant], last: int
+) -> Outcome:
+    if entrant in standing:
+        return "recommended"
+    if any(other.beats(entrant, last) for other in entrants if other.reach >= last):
+        return "beaten"
+    return "unranked" if entrant.reach < last else "ruined"
+
+
+def _beaten_early(policy: Policy, leader: _Entrant, seed: int) -> _Entrant | None:
+    bandit, tenth = leader.runs.bandit, leader.reach // 10
+    if tenth < _SHORTEST_TRIAL:
+        return None
+    trial = affordable_plan(bandit, policy, tenth, _FIRST_RUNS, seed, patient=False)
+    entrant = _Entrant(Sampling(bandit, policy, trial, seed, False))
+    entrant.runs.extend(entrant.runs.late, _FIRST_RUNS)
+    return entrant if leader.beats(entrant, leader.reach) else None
 
 
 def _entered(bandit: Bandit, policy: Policy, rules: Rules, progress: Progress) -> Sampling:
-    horizon, runs, seed, named = rules
+    horizon, runs, seed, named, _ = rules
     if runs:
         own = Sampling(bandit, policy, plan(bandit.arms, policy, horizon, runs, seed), seed, False)
         for count in range(step := runs // 20 + 4, runs + step, step):
@@ -149,14 +185,15 @@ def _standing(entrants: Sequence[_Entrant], last: int, is_final: bool = False) -
     stops before the last round may yet be ruined, and is not ranked.
     """
     ranked = [entrant for entrant in entrants if entrant.reach >= last]
-    left = [e for e in ranked if not any(other.beats(e, last, is_final) for other in ranked)]
+    left = [e for e in ranked if not any(other.displaces(e, last, is_final) for other in ranked)]
     return sorted(left, key=lambda entrant: entrant.mean(last))
 
 
 def _run(entrants: list[_Entrant], last: int, progress: Progress) -> list[str]:
-    spent, warnings = 0.0, []
+    warnings = []
     while standing := _standing(entrants, last):
         _probe(standing[0], progress)
+        spent = sum(entrant.spent for entrant in entrants)
         if (chosen := _next(standing, last, spent)) is None:
             break
         entrant, part = chosen
@@ -168,7 +205,7 @@ def _run(entrants: list[_Entrant], last: int, progress: Progress) -> list[str]:
         except InputError as error:
             entrants.remove(entrant)
             warnings.append(f"{shorten(entrant.runs.policy.text)} was withdrawn: {error.cause}")
-        spent += part.seconds - before
+        entrant.spent += part.seconds - before
     return warnings
 
 
@@ -211,7 +248,7 @@ def _probe(entrant: _Entrant, progress: Progress) -> None:
         entrant.probe = probed(runs.bandit, runs.policy, entrant.reach)
 
 
-def _performance(entrant: _Entrant, is_recommended: bool) -> Performance:
+def _performance(entrant: _Entrant, outcome: Outcome) -> Performance:
     runs, probe = entrant.runs, entrant.probe
     assert probe is not None
     low, high = entrant.limits(entrant.reach)
@@ -230,7 +267,8 @@ def _performance(entrant: _Entrant, is_recommended: bool) -> Performance:
         starved=runs.starved,
         probe_floor=probe.floor,
         probe=probe.words,
-        recommended=is_recommended,
+        recommended=outcome == "recommended",
+        outcome=outcome,
         about=about(runs.policy).does,
         assumes=about(runs.policy).assumes,
     )

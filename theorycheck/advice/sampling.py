@@ -4,6 +4,10 @@ A run is starved if the best arms have few pulls at an early round, the gate. Su
 and may decide the mean, but a start up to the gate is cheap: many are tried, and only the starved
 ones are played on. The other runs differ most in their first tenth, which is cheap too. Each part
 is the mean of independent figures that are never negative, so its lower limit assumes nothing.
+
+No useful upper limit can: a run as yet unseen might lose every round. But given the greatest
+figure of a part, the others are independent draws from the law below it. So a limit that takes it
+as their ceiling is valid for the mean of that law, at a number of runs fixed in advance.
 """
 
 import math
@@ -14,7 +18,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from theorycheck.advice.costs import START_SECONDS, quickest_plan, seconds_of, stepped_seconds
+from theorycheck.advice.costs import quickest_plan, seconds_of, solves, start_seconds
 from theorycheck.engines.arms import spreads_of
 from theorycheck.engines.players import Player
 from theorycheck.engines.simulation import Plan, plan
@@ -42,6 +46,7 @@ class Part:
     """The same, but from the bracket engine."""
     seconds: float = 0.0
     """What they cost, by a model and not by the clock."""
+    mean: Floats = field(init=False)
     _limits: dict[tuple[int, int], tuple[float, float]] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -50,16 +55,18 @@ class Part:
     def add(self, low: Floats, high: Floats, seconds: float) -> None:
         self.low, self.high = np.vstack([self.low, low]), np.vstack([self.high, high])
         self.seconds += seconds
+        self.mean = self.middle.mean(axis=0)
 
     @property
     def middle(self) -> Floats:
         return (self.low + self.high) / 2
 
-    def limits(self, column: int, alpha: float) -> tuple[float, float]:
-        """The upper one holds if no run is worse than the worst of these."""
+    def limits(self, column: int, alpha: float, looks: int) -> tuple[float, float]:
+        """`looks` is how many different numbers of runs the race may stop at."""
         if (key := (len(self), column)) not in self._limits:
             low, high = self.low[:, column], self.high[:, column]
-            self._limits[key] = lower_limit(low, alpha), upper_limit(high, alpha, high.max())
+            upper = upper_limit(high, alpha / looks, high.max())
+            self._limits[key] = lower_limit(low, alpha), upper
         return self._limits[key]
 
 
@@ -72,6 +79,7 @@ class Sampling:
         self._starved: dict[int, bool] = {}
         self.warnings: dict[str, None] = {}
         self.is_exact = isinstance(policy, RoundRobin) or not bandit.suboptimal
+        self._looks = max(1, math.ceil(math.log2(main.runs))) if splits else 1  # runs double
         self.late = self._part()
         self.early: Part | None = None
         self.starts: Part | None = None
@@ -93,7 +101,7 @@ class Sampling:
         self._gate = min(len(early) - 1, int(np.searchsorted(early, gate)))
         self._enough = min(self._enough, early[self._gate] / (_GATE_IN_TURNS * len(bandit.arms)))
         self.starts = self._part()
-        if not knows_horizon(self.policy):
+        if not (knows_horizon(self.policy) or solves(self.policy)):
             settings = bandit, self.policy, early[-1], self._main.runs, self._seed
             self.early, self._shorter = self._part(), quickest_plan(*settings)
 
@@ -118,7 +126,7 @@ class Sampling:
 
     @property
     def mean(self) -> Floats:
-        return np.asarray(sum(part.middle.mean(axis=0) for part in self.parts))
+        return np.asarray(sum(part.mean for part in self.parts))
 
     @property
     def stderr(self) -> Floats:
@@ -146,7 +154,8 @@ class Sampling:
         column, alpha = self.rounds.index(round_), (1 - CONFIDENCE) / len(self.parts)
         if self.is_exact:
             return float(self.mean[column]), float(self.mean[column])
-        low, high = zip(*(part.limits(column, alpha) for part in parts or self.parts), strict=True)
+        ends = (part.limits(column, alpha, self._looks) for part in parts or self.parts)
+        low, high = zip(*ends, strict=True)
         return sum(low), sum(high)
 
     def extend(self, part: Part, count: int) -> None:
@@ -161,7 +170,7 @@ class Sampling:
         kept = self._are_starved(runs)
         low, high, seconds = self._play_whole(runs, kept)
         settled = min(self.rounds[self._gate], 2 * self._enough * len(self._best))
-        seconds += len(runs) * (START_SECONDS + stepped_seconds(self._main, settled))
+        seconds += len(runs) * start_seconds(self._main, settled)
         return low, high, kept, seconds
 
     def _early(self, runs: range) -> _Rows:

@@ -6,6 +6,11 @@ from collections.abc import Sequence
 from theorycheck.advice.findings import CERTIFIED, Arm, Bound, Performance
 
 _MOST_NAMED = 3
+_RIVALS = {
+    "recommended": "{} cannot be told from it",
+    "ruined": "a ruinous run rules out {}",
+    "unranked": "{} took too long to rank, and may be better",
+}
 
 
 def answer(
@@ -15,7 +20,7 @@ def answer(
     chosen = [played for played in policies if played.recommended]
     if not (chosen and any(arm.gap for arm in arms)):
         return []
-    best, *others = chosen
+    best = chosen[0]
     in_turn = sum(arm.gap for arm in arms) / len(arms) * best.rounds[-1]
     stop = "" if best.rounds[-1] == horizon else ", where its simulation stopped,"
     cost = (
@@ -27,17 +32,31 @@ def answer(
     span = span if best.high < math.inf else f"at least {_rough(best.low)}"
     proofs = (b for b in bounds if b.id == CERTIFIED and b.policy == best.policy and b.applies)
     proof = "".join(f" and is proved to be at most {math.ceil(b.value or 0):,}" for b in proofs)
-    names = [played.policy for played in others[:_MOST_NAMED]]
-    names += [f"{len(others) - _MOST_NAMED} more"] * (len(others) > _MOST_NAMED)
-    rivals = f"{', '.join(names)} cannot be told from it" if others else "the others lose more"
-    sure = f"That regret is {span} (95% confidence each way){proof}; {rivals}."
+    sure = f"That regret is {span} (95% confidence each way){proof}; {_rivals(policies, best)}."
     laws = "like those in the data" if arms[0].samples else "from the laws given"
     tuning = f"; the policy takes {best.assumes}" if best.assumes else ""
     assumed = (
-        f"This assumes independent rewards {laws}, and no run worse than the worst of the "
-        f"{best.starts:,} begun{tuning}."
+        f"This assumes independent rewards {laws}{tuning}; and the upper limit leaves out any run "
+        f"worse than those seen, in {_tried(best)}."
     )
     return [cost, sure, assumed]
+
+
+def _tried(best: Performance) -> str:
+    further = f" and {best.starts - best.runs:,} further starts" * (best.starts > best.runs)
+    return f"{best.runs:,} whole run{'s' * (best.runs > 1)}{further}"
+
+
+def _rivals(policies: Sequence[Performance], best: Performance) -> str:
+    said = []
+    for outcome, words in _RIVALS.items():
+        names = [p.policy for p in policies if p.outcome == outcome and p is not best]
+        if len(names) > _MOST_NAMED:
+            names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
+        if names:
+            listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+            said.append(words.format(listed))
+    return "; ".join(said) or "the others lose more"
 
 
 def summary(arms: Sequence[Arm], bounds: Sequence[Bound]) -> list[str]:

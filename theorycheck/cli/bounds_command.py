@@ -39,14 +39,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def show(findings: "Findings", arguments: Namespace) -> None:
     from theorycheck.cli.output import print_table
-    from theorycheck.render.finding_tables import FIGURES, RACE_KEY, finding_tables
+    from theorycheck.render.finding_tables import FIGURES, finding_tables, race_key
 
     for table in finding_tables(findings):
         print(table.title)
         print_table(table.headings, table.rows, right=FIGURES)
         print()
     facts = findings.summary[len(findings.answer) :]
-    print(*[RACE_KEY] * bool(findings.policies), *findings.notes, *facts, sep="\n")
+    key = [f"{word}: {meaning}" for word, meaning in race_key(findings).items()]
+    print(*key, *findings.notes, *facts, sep="\n")
     if findings.answer:  # last, where a terminal leaves it in view
         print("", *findings.answer, sep="\n")
     if arguments.out is not None:

@@ -53,6 +53,7 @@ class Setup:
         game["enclose"], game["absorb"] = estimator.enclose.address, estimator.absorb.address
         game["forced_at_zero"] = rule.forced_at_zero
         game["stretches"] = design.stretches and not estimator.single_rounds
+        game["against_best"] = estimator.against_best
         game["boldness"], game["additive"] = 0.9, is_additive(design.policy)
         game["unit"] = rounding_unit(design.policy, self._spreads)
         if design.rarity is not None:

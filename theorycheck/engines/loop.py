@@ -31,6 +31,8 @@ GAME = struct(
     # Whether the index is infinite when `forced` is 0; whether stretches are tried at all; and
     # whether the index is the mean plus terms that do not depend on the rewards.
     struct(integers="forced_at_zero stretches additive leaping"),
+    # Whether the index is IMED's, which reads the best mean of any arm.
+    struct(integers="against_best"),
     # The share of the lead that a corridor takes, and -log of the chance that a leap is wrong.
     struct(floats="boldness rarity"),
     # Rounding is measured against an index's size plus this, since a mean near 0 hides its terms.
@@ -44,6 +46,7 @@ _SHORTEST_WINDOW = 3.0
 # corridor may, and how little of it is left when a cap is computed again.
 _LEAST_SPENT, _MOST_SPENT, _BOLDEST, _DOUBTFUL = 0.5, 0.97, 0.99, 0.1
 _NOISE_DEVIATIONS, _GROWTH = 1.5, 32.0
+_SPENT_ON_NOISE = 0.75
 FORCED, INDEX, _IDLE_PACE, _LEADING_PACE = (
     offset_of(name, ARM) for name in ("forced_low", "index_low", "idle_rate", "leading_rate")
 )
@@ -232,13 +235,56 @@ def _pull(game: Record, address: int, rounds: int) -> None:
 
 @helper
 def _share_best_mean(game: Record) -> None:
+    """The arm that has it is the likely leader. A cap lapses if it is below the arm's `floor`."""
     best = -math.inf
     for place in range(game.k):
         arm = arm_at(game.arms + place * game.spacing)
         mean = (arm.total + arm.total_error) / arm.pulls
+        game.leader = place if mean > best else game.leader
         best = mean if mean > best else best
     for place in range(game.k):
-        arm_at(game.arms + place * game.spacing).best_mean = best
+        arm = arm_at(game.arms + place * game.spacing)
+        arm.best_mean, arm.until = best, arm.until if best > arm.floor else 0
+
+
+@helper
+def _cap_by_floor(game: Record, address: int, leader: Record) -> bool:
+    """A divergence is about quadratic in the gap, which suggests a floor to try."""
+    arm, best = arm_at(address), leader.best_mean
+    mean = (arm.total + arm.total_error) / arm.pulls
+    share = (leader.index - arm.index) / (2 * abs(arm.index + math.log(arm.pulls)))
+    fall = (best - mean) * _SPENT_ON_NOISE * (share if share < 1 else 1.0)
+    for _ in range(4):
+        arm.best_mean = best - fall
+        _enclose(game, address, 0.0, 0.0, 0.0)
+        if arm.index_low < leader.index:
+            arm.cap = arm.doubt = arm.index_low
+            arm.floor, arm.until = best - fall, game.horizon
+            return True
+        fall /= 3
+    return False
+
+
+@helper
+def _stretch_as_best(game: Record, leader: Record, last: int) -> int:
+    """IMED's stretch. While the leader has the best mean its index is -log(u), and a rival's is
+    at most what it would be with that mean at a floor.
+    """
+    mean = (leader.total + leader.total_error) / leader.pulls
+    if not (mean == leader.best_mean and leader.index < math.inf):
+        return 1
+    bar = floor = -math.inf
+    for place in range(game.k):
+        address = game.arms + place * game.spacing
+        arm = arm_at(address)
+        if place == game.leader:
+            continue
+        if arm.until < game.round and not _cap_by_floor(game, address, leader):
+            return 1
+        bar, floor = arm.cap if arm.cap > bar else bar, arm.floor if arm.floor > floor else floor
+    leader.floor, leader.ceiling = floor + 4 * ROUNDING * abs(floor), math.inf
+    rounds = math.exp(-bar) * (1 - 1e-9) - leader.pulls
+    return int(max(1.0, min(rounds, last - game.round + 1.0)))
 
 
 @native(GAME)
@@ -253,12 +299,15 @@ def play(game: Record) -> float:
             game.leader = game.round - 1
             arm_at(game.arms + game.leader * game.spacing).t_low = game.round
         else:
-            if not game.stretches:
+            if game.against_best:
                 _share_best_mean(game)
             if not _choose(game):
                 return UNDEFINED
-            if game.stretches:
-                rounds = _stretch(game, game.arms + game.leader * game.spacing, last)
+            address = game.arms + game.leader * game.spacing
+            if game.stretches and game.against_best:
+                rounds = _stretch_as_best(game, arm_at(address), last)
+            elif game.stretches:
+                rounds = _stretch(game, address, last)
         address = game.arms + game.leader * game.spacing
         _pull(game, address, rounds)
         if game.round > last:

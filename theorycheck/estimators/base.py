@@ -86,9 +86,11 @@ class Estimator:
     cannot_leap: ClassVar[str | None] = "needs each reward, not just their sum"
     """Why rewards cannot be taken by the sum; None if a function of `engines.leaps` fits."""
     single_rounds: ClassVar[bool] = False
-    """Whether the statistics are random or depend on other arms, and so have no enclosure."""
+    """Whether the statistics are random, and so have no enclosure."""
     against_best: ClassVar[bool] = False
-    """Whether it is IMED's: a divergence from `arm.best_mean`, and 0 for the arm that has it."""
+    """Whether it is IMED's: a divergence from `arm.best_mean`, which grows with it and is 0 for
+    the arm that has it. That arm escapes when its mean falls below `arm.floor`.
+    """
     nanoseconds: ClassVar[float] = 15
     """Roughly what stepping a round costs, by which `auto` chooses an engine."""
     header_floats: ClassVar[int] = 0

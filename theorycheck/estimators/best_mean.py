@@ -27,7 +27,7 @@ class MeanAndBest(SampleMean):
     equal_rewards = None
     enclose = _enclose
     cannot_leap = "compares each arm with the best mean in every round"
-    single_rounds = against_best = True
+    against_best = True
     nanoseconds = 60
 
     def corridor(self, law: Law, windows: Windows) -> Floats:

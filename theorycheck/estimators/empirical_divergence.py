@@ -25,21 +25,17 @@ from theorycheck.formulas.native import (
     floats_at,
     helper,
     native,
-    struct,
 )
-from theorycheck.formulas.tree import Formula
 from theorycheck.laws.base import Law
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.probability.corridors import Windows
 
-# The store holds the solver's warm start, then pairs of a value and its count. The divergence
-# is at least `known` for every target from `known_from` on.
-_RECORD = struct(ARM, floats="known known_from")
+# The store holds the solver's warm start, then pairs of a value and its count.
 _VALUES_MERGED = 64
 
 
-@native(_RECORD, Pointer, int)
+@native(ARM, Pointer, int)
 def _absorb(arm: Record, rewards: Pointer, count: int) -> float:
     store = floats_at(arm.store)
     if arm.pulls == 0:
@@ -47,6 +43,8 @@ def _absorb(arm: Record, rewards: Pointer, count: int) -> float:
             store[place] = 0.0
     for place in range(count):
         reward, slot, end = rewards[place], WARM_SIZE, WARM_SIZE + arm.used
+        if arm.used == 2 * arm.pulls and arm.pulls > _VALUES_MERGED:
+            slot = end  # no reward has come twice, so looking is not worth it
         while slot < end and store[slot] != reward:
             slot = slot + 2 if slot < WARM_SIZE + 2 * _VALUES_MERGED else end
         if slot == end:
@@ -54,23 +52,18 @@ def _absorb(arm: Record, rewards: Pointer, count: int) -> float:
             arm.used += 2
         store[slot + 1] += 1
         arm.total, arm.total_error = add_exactly(arm.total, arm.total_error, reward)
-    arm.pulls, arm.known = arm.pulls + count, 0.0
+        arm.pulls += 1
+        if arm.total + arm.total_error < arm.floor * arm.pulls:
+            arm.escaped = 1
+            return place + 1
     return count
 
 
-@native(_RECORD)
+@native(ARM)
 def _enclose(arm: Record) -> float:
     mean, target = (arm.total + arm.total_error) / arm.pulls, arm.best_mean
-    solver, divergence = int(floats_at(arm.constants)[0]), 0.0
-    if mean < target:
-        divergence = arm.known
-        if not (target >= arm.known_from and arm.known > arm.setting_high):
-            divergence = call(solver, (arm, target))
-            if divergence > arm.setting_high:
-                # It grows with the target, so a lower target gives a bound that will last.
-                arm.known_from = target - (target - mean) * (1 - arm.setting_high / divergence) / 4
-                arm.known = call(solver, (arm, arm.known_from))
-    arm.first_low = arm.first_high = divergence
+    solver = int(floats_at(arm.constants)[0])
+    arm.first_low = arm.first_high = call(solver, (arm, target)) if mean < target else 0.0
     return 0.0
 
 
@@ -84,32 +77,32 @@ def _problem(arm: Record, target: float) -> tuple[Floats, Floats, float, Floats,
 
 
 # One each, so that only the solver in use is compiled.
-@native(_RECORD, float)
+@native(ARM, float)
 def _bounded(arm: Record, target: float) -> float:
     return klinf_bounded(*_problem(arm, target))
 
 
-@native(_RECORD, float)
+@native(ARM, float)
 def _kurtosis(arm: Record, target: float) -> float:
     return klinf_kurtosis(*_problem(arm, target))
 
 
-@native(_RECORD, float)
+@native(ARM, float)
 def _moment(arm: Record, target: float) -> float:
     return klinf_moment(*_problem(arm, target))
 
 
-@native(_RECORD, float)
+@native(ARM, float)
 def _normal(arm: Record, target: float) -> float:
     return klinf_normal(*_problem(arm, target))
 
 
-@native(_RECORD, float)
+@native(ARM, float)
 def _uniform(arm: Record, target: float) -> float:
     return klinf_uniform(*_problem(arm, target))
 
 
-@native(_RECORD, float)
+@native(ARM, float)
 def _variance(arm: Record, target: float) -> float:
     return klinf_variance(*_problem(arm, target))
 
@@ -126,18 +119,14 @@ _SOLVERS: dict[object, Native] = {
 
 @dataclass(frozen=True)
 class EmpiricalDivergence(Estimator):
-    """`divergence` is KL-inf of the arm's empirical law at the best sample mean; past `enough` its
-    exact value does not matter
-    """
+    """`divergence` is KL-inf of the arm's empirical law at the best sample mean"""
 
     law_class: LawClass
-    enough: Formula
 
     statistics = ("divergence",)
-    record = _RECORD
     absorb = _absorb
     enclose = _enclose
-    single_rounds = against_best = True
+    against_best = True
     nanoseconds = 200
     header_floats = WARM_SIZE
     floats_per_reward = 2

@@ -56,6 +56,11 @@ class Sample(Law):
         self.values, self.counts = np.unique(samples, return_counts=True)
 
     @cached_property
+    def rewards(self) -> Floats:
+        """In order, with repeats."""
+        return self.values if len(self.values) == self.size else np.repeat(self.values, self.counts)
+
+    @cached_property
     def arrays(self) -> tuple[Floats, Floats]:
         """The values and their probabilities."""
         return self.values, self.counts / self.size

@@ -86,9 +86,9 @@ def _gauss(values: Floats, weights: Floats) -> Rule:
     previous, current = np.zeros_like(values), np.sqrt(weights / mass)
     diagonal, beside = [], [0.0]
     for _ in range(3):
-        diagonal.append(float(scaled @ current**2))
+        diagonal.append(float((scaled * current**2).sum()))
         following = (scaled - diagonal[-1]) * current - beside[-1] * previous
-        beside.append(math.sqrt(following @ following))
+        beside.append(math.sqrt((following**2).sum()))
         if beside[-1] < 1e-9:
             break
         previous, current = current, following / beside[-1]

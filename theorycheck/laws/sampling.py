@@ -25,7 +25,7 @@ _FEW_ATOMS, _MOST_LAID_OUT = 8, 10**7
 def sampler_of(law: Law) -> Sampler:
     match law:
         case Sample() if _FEW_ATOMS < len(law.values) <= law.size <= _MOST_LAID_OUT:
-            return partial(_one_of, np.repeat(law.values, law.counts))
+            return partial(_one_of, law.rewards)
         case Finite() | Sample():
             values, probabilities = law.arrays
             return partial(_atoms, values, np.cumsum(probabilities)[:-1])

@@ -9,7 +9,7 @@ mean at most 1, and so has its average over stakes. By Ville's inequality that a
 import math
 
 import numpy as np
-from scipy.special import bdtrc, logsumexp
+from scipy.special import bdtrc
 
 from theorycheck.formulas.floats import Floats
 
@@ -27,7 +27,8 @@ def lower_limit(samples: Floats, alpha: float) -> float:
         mean = (rejected + kept) / 2
         with np.errstate(divide="ignore"):
             wealth = np.log(1 - _STAKES + _STAKES * (values / mean)) @ counts
-        rejected, kept = (mean, kept) if logsumexp(wealth) >= needed else (rejected, mean)
+        is_rich = np.logaddexp.reduce(wealth) >= needed
+        rejected, kept = (mean, kept) if is_rich else (rejected, mean)
     return rejected
 
 

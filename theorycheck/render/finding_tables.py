@@ -19,12 +19,17 @@ FIGURES = {
 }
 """The headings of columns that align to the right."""
 RACE = "The race"
-RACE_KEY = (
-    "Regret is the reward lost against always pulling the best arm. Its lower limit assumes "
-    "nothing; the upper one, that no run is worse than the worst seen. Starved counts the starts "
-    "in which the best arm got few early pulls: each was played to the end, beside the other runs. "
-    "The probe is a proved lower bound on regret, from a bad start too rare to simulate."
-)
+_RACE_KEY = {
+    "regret": "The reward lost against always pulling the best arm, on average.",
+    "95% limits": "Each holds with 95% confidence. The lower one assumes nothing. The upper one "
+    "leaves out runs that are worse than any seen: only a guarantee covers those.",
+    "beaten": "Its lower limit is above another policy's upper one.",
+    "ruined": "One of its runs lost 20 times as much as a better policy's worst. It is left out "
+    "by that rule; its limits do not show that its mean is higher.",
+    "unranked": "Too slow to simulate to the horizon. It may be the best.",
+    "starved": "The starts in which the best arm got few early pulls. Each was played to the end.",
+    "probe": "A proved lower bound on regret, from a bad start too rare to simulate.",
+}
 
 
 def finding_tables(findings: Findings) -> list[TextTable]:
@@ -69,7 +74,7 @@ def _race(findings: Findings) -> TextTable:
     rows = [
         [
             played.policy,
-            standing(played, findings),
+            _standing(played, findings),
             cell_text(played.regret[-1]),
             f"{cell_text(played.low)} to {cell_text(played.high)}",
             cell_text(played.worst),
@@ -82,12 +87,15 @@ def _race(findings: Findings) -> TextTable:
     return TextTable(RACE, headings, rows)
 
 
-def standing(played: Performance, findings: Findings) -> str:
+def race_key(findings: Findings) -> dict[str, str]:
+    """What the words in the race's table mean."""
+    used = {*_race(findings).headings, *(played.outcome for played in findings.policies)}
+    return {word: text for word, text in _RACE_KEY.items() if word in used and findings.policies}
+
+
+def _standing(played: Performance, findings: Findings) -> str:
     last = played.rounds[-1]
-    stop = f"stopped at round {cell_text(last)}" * (last < findings.horizon)
-    if played.recommended:
-        return ", ".join(filter(None, ["recommended", stop]))
-    return stop or "beaten"
+    return played.outcome + f", at round {cell_text(last)}" * (last < findings.horizon)
 
 
 def _status(bound: Bound) -> str:

@@ -13,7 +13,7 @@ from theorycheck.core.files import write_atomically
 from theorycheck.core.plots import Plot, Series
 from theorycheck.core.spreadsheets import csv_text
 from theorycheck.core.strict_json import dumps
-from theorycheck.render.finding_tables import FIGURES, RACE, RACE_KEY, finding_tables
+from theorycheck.render.finding_tables import FIGURES, RACE, finding_tables, race_key
 from theorycheck.render.pages import page
 from theorycheck.render.plots import images
 
@@ -43,7 +43,7 @@ def write_findings(findings: Findings, folder: Path) -> None:
         "findings.html",
         findings=findings,
         race=[table for table in tables if table.title == RACE],
-        key=RACE_KEY,
+        key=race_key(findings),
         tables=[table for table in tables if table.title != RACE],
         right=FIGURES,
         plot=plot,

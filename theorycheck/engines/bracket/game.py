@@ -55,7 +55,6 @@ class BracketGame:
             self._game[name] = setup.stepping.game[name]
         self._pulls = np.zeros((len(setup.design.rounds), self._k, 2))
         self._game["arms"], self._game["pulls"] = self._arms.ctypes.data, self._pulls.ctypes.data
-        self._game["against_best"] = setup.design.policy.estimator.against_best
         self._feeds = Feeds(setup.design.policy, self._arms)
         self._drawn: list[deque[Floats]] = []
         self._steps: Iterator[None] = iter(())

@@ -30,7 +30,7 @@ WINDOW = struct(
 # `arms` has k upper records, and then k lower ones. `turn` is the record that is moving, or -1
 # before a window. Play stops before the window `stop`. Of a record's fields, `cap` is how far it
 # may get in this window, and `doubt` how far at all.
-BRACKET = struct(GAME, integers="windows window stop turn against_best", floats="low_bar high_bar")
+BRACKET = struct(GAME, integers="windows window stop turn", floats="low_bar high_bar")
 STOPPED, NEEDS_REWARDS, PAUSED, LEAD_LOST, TOO_MANY = range(5)
 
 _WINDOWS_BETWEEN_PAUSES = 64

@@ -25,6 +25,4 @@ def imed(class_: Formula) -> IndexPolicy:
     fast_kernel(law_class)  # refuses a class in which KL-inf is always 0 or infinite
     fewest = law_class.fewest_rewards
     too_few = inequality(f"u < {fewest}") if fewest > 1 else None
-    # The arm with the best mean scores log(u) < log(t), so it beats any that scores more.
-    estimator = EmpiricalDivergence(law_class, enough=formula("log(t/u)/u"))
-    return IndexPolicy(formula(_INDEX), estimator, too_few, within, law_class)
+    return IndexPolicy(formula(_INDEX), EmpiricalDivergence(law_class), too_few, within, law_class)
