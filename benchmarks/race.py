@@ -1,7 +1,7 @@
 """How often the race of `bounds` recommends the best policy, and one that is twice as bad.
 
 The reference is plain runs from another seed, 5,000 for each policy. It stops sooner for one whose
-lower limit is past twice the best mean, or that has had its SECONDS of CPU.
+lower limit is past twice the best mean, or that has had its SECONDS of CPU. With 0 there is none.
 
 Run: python benchmarks/race.py [SECONDS] [INSTANCE ...]
 """
@@ -15,13 +15,16 @@ from pathlib import Path
 
 import numpy as np
 
+import theorycheck
 from theorycheck.advice import race as racing
 from theorycheck.advice.costs import quickest_plan
 from theorycheck.advice.entrants import customary
-from theorycheck.advice.floors import assumption, fitted_classes
+from theorycheck.advice.findings import CERTIFIED
 from theorycheck.core.progress import silent
 from theorycheck.data.reading import read_rewards
+from theorycheck.laws.classes import read_class
 from theorycheck.numerics.confidence import lower_limit
+from theorycheck.policies.base import Policy
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
 
@@ -29,8 +32,8 @@ SEEDS, RUNS = 20, 5000
 VISITS = Path(__file__).parents[1] / "examples" / "doctor_visits.csv"
 INSTANCES = {
     "visits": (lambda: read_rewards(VISITS).laws(), 10**6),
-    "pareto": (lambda: ["pareto(2.5, 1)", "pareto(2.5, 0.7)"], 10**5),
-    "student": (lambda: ["student_t(3) + 1", "student_t(3)"], 10**5),
+    "pareto": (lambda: ["pareto(2.5, 1)", "pareto(2.5, 0.7)"], 30_000),
+    "student": (lambda: ["student_t(3) + 1", "student_t(3)"], 30_000),
 }
 
 
@@ -49,6 +52,15 @@ def reference(bandit: Bandit, texts: list[str], horizon: int, seconds: float) ->
     return means
 
 
+def entrants(bandit: Bandit, horizon: int) -> tuple[list[Policy], list[str]]:
+    """Those of `bounds`; and the texts of those whose guarantees are vacuous."""
+    found = theorycheck.bounds(bandit.arms, horizon=horizon, runs=0)
+    fitting = [read_class(fit.law_class) for fit in found.assumptions if fit.fits == "yes"]
+    tuned = [b for b in found.bounds if b.policy and b.value is not None and b.id != CERTIFIED]
+    texts = dict.fromkeys([*customary(bandit, fitting), *(bound.policy for bound in tuned)])
+    return [*map(read_policy, texts)], [bound.policy for bound in tuned if bound.vacuous]
+
+
 def main(seconds: float, names: list[str]) -> None:
     probed = racing.probed
     by_text = cache(lambda bandit, text, horizon: probed(bandit, read_policy(text), horizon))
@@ -56,16 +68,17 @@ def main(seconds: float, names: list[str]) -> None:
     for name in names or INSTANCES:
         arms, horizon = INSTANCES[name]
         bandit, chosen, totals = Bandit(arms()), Counter[str](), Counter[str]()
-        fitting = [c for c in fitted_classes(bandit) if assumption(c, bandit).fits == "yes"]
-        policies, started = [*map(read_policy, customary(bandit, fitting))], time.process_time()
+        policies, outsiders = entrants(bandit, horizon)
+        started = time.process_time()
         for seed in range(SEEDS):
-            played, _ = racing.race(bandit, policies, racing.Rules(horizon, None, seed), silent)
+            rules = racing.Rules(horizon, None, seed, outsiders=outsiders)
+            played, _ = racing.race(bandit, policies, rules, silent)
             chosen.update(one.policy for one in played if one.recommended)
-            totals.update({x.policy: x.regret[-1] for x in played if x.rounds[-1] == horizon})
-            # Those that cannot reach the horizon have no part in the ranking.
-            policies = [policy for policy in policies if policy.text in totals]
+            totals.update({one.policy: one.regret[-1] for one in played})
         each = (time.process_time() - started) / SEEDS
         print(f"{name}: {each:.1f} s of CPU a race; recommended {dict(chosen)}", flush=True)
+        if not seconds:
+            continue
         means = reference(bandit, sorted(totals, key=totals.__getitem__), horizon, seconds)
         best = min(means, key=means.__getitem__)
         bad = sum(chosen[text] for text, mean in means.items() if mean >= 2 * means[best])

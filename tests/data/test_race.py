@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from scipy.special import ndtr
 
 from theorycheck.advice import race as racing
 from theorycheck.advice.race import Rules, race
-from theorycheck.advice.sampling import Sampling
+from theorycheck.advice.sampling import Part, Sampling
 from theorycheck.core.progress import silent
 from theorycheck.engines.simulation import plan
 from theorycheck.laws.reading import read_law
@@ -36,6 +37,7 @@ def test_the_race_meets_the_rare_ruin_that_a_few_runs_miss():
     played, _ = raced(TRAP, ["greedy", "ucb(3, 1)"], 10**5)
     assert [one.recommended for one in played.values()] == [True, False]
     assert played["greedy"].starved
+    assert played["greedy"].outcome == "ruined"
     assert played["greedy"].worst > 1.4 * 10**5
 
 
@@ -91,3 +93,39 @@ def test_a_large_sample_is_drawn_by_its_quantiles():
     drawn = sampler_of(read_law(rewards))(np.random.default_rng(1), 2000)
     points = np.random.default_rng(1).random(2000)
     assert (drawn == np.quantile(rewards, points, method="inverted_cdf")).all()
+
+
+def test_the_upper_limit_covers_the_mean_of_the_runs_below_the_worst_seen():
+    """Of lognormal(0, 2), whose true mean it mostly misses."""
+    covered, covered_whole = [], []
+    for runs in np.random.default_rng(0).lognormal(0, 2, (150, 8, 1)):
+        high, z = Part(runs, runs).limits(0, 0.05, 1)[1], np.log(runs.max()) / 2
+        covered.append(high >= np.exp(2) * ndtr(z - 2) / ndtr(z))
+        covered_whole.append(high >= np.exp(2))
+    assert np.mean(covered) >= 0.95 > np.mean(covered_whole) + 0.2
+
+
+def test_imed_is_ranked_on_continuous_rewards_unless_the_arms_are_close(monkeypatch):
+    monkeypatch.setattr(racing, "_BUDGET", 0.1)
+    monkeypatch.setattr(racing, "_BUDGET_FOR_STARTS", 0.05)
+    monkeypatch.setattr("theorycheck.advice.costs._DEAREST_RUN", 0.01)
+    policies = ["imed(variance(1.1))", "ucb(1, 4)"]
+    played, _ = raced(["normal(1, 1)", "normal(0, 1)"], policies, 10**5)
+    assert [played[text].outcome for text in policies] == ["recommended", "beaten"]
+    played, _ = raced(["normal(0.02, 1)", "normal(0, 1)"], policies, 10**5)
+    assert [played[text].outcome for text in policies] == ["unranked", "recommended"]
+
+
+def test_an_outsider_stops_at_a_tenth_only_if_it_is_beaten_there(monkeypatch):
+    monkeypatch.setattr(racing, "_BUDGET", 0.1)
+    monkeypatch.setattr(racing, "_BUDGET_FOR_STARTS", 0.05)
+    texts = ["ucb(1, 4)", "ucb(1, 1)", "ucb(300, 1)"]
+    rules = Rules(200_000, None, 1, outsiders=texts[1:])
+    bandit = Bandit(["normal(1, 1)", "normal(0, 1)"])
+    played, warnings = race(bandit, [*map(read_policy, texts)], rules, silent)
+    assert [(one.policy, one.rounds[-1], one.outcome) for one in played] == [
+        ("ucb(1, 1)", 200_000, "recommended"),
+        ("ucb(1, 4)", 200_000, "beaten"),
+        ("ucb(300, 1)", 20_000, "beaten"),
+    ]
+    assert not warnings

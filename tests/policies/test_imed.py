@@ -62,3 +62,16 @@ def test_on_coins_the_bounded_class_acts_as_the_bernoulli_one():
 def test_stretches_of_the_arm_with_the_best_mean_change_no_choice(law_class, arms):
     game = planned(arms, f"imed({law_class})", 4000, runs=3, rounds=range(7, 4000, 97))
     assert (game.play().pulls == with_job(game, stretches=False).play().pulls).all()
+
+
+@pytest.mark.parametrize("limit", [0.7, 2, 6])
+def test_a_warm_start_for_bounded_variance_gives_what_a_cold_one_does(limit):
+    """The limits put the optimum inside the dual's cone, on its edge, and each by turns."""
+    kernel, parameters = fast_kernel(read_class(f"variance({limit})"))
+    cold, warm = cold_start(f"variance({limit})"), np.zeros(WARM_SIZE)
+    random = np.random.default_rng(0)
+    for rewards in (random.standard_t(3, 300), random.poisson(1, 300) * 1.0):
+        for count in range(1, 300):
+            x, best = rewards[:count], rewards.mean() + 0.4 + random.normal(0, 0.02)
+            found = kernel(x, np.ones(count), best, parameters, warm)
+            assert found == pytest.approx(cold(x, best), rel=1e-5)

@@ -1,6 +1,5 @@
 """What runs cost, in seconds of a model: the race's budget must not depend on a clock."""
 
-import math
 from contextlib import suppress
 
 import numpy as np
@@ -20,12 +19,16 @@ _STATEFUL_NANOSECONDS = 25
 """For each arm."""
 _CONTESTED_NANOSECONDS, _BRACKET_NANOSECONDS = 600, 2000
 """For each pull of an arm that is not the leader."""
-_IMED_NANOSECONDS = 40
-_SOLVING_NANOSECONDS: dict[object, int] = {Constraint.SUPPORT: 60, Constraint.KURTOSIS: 5000}
+_IMED_NANOSECONDS = 30
+_SOLVING_NANOSECONDS: dict[object, int] = {
+    Constraint.SUPPORT: 50,
+    Constraint.VARIANCE: 60,
+    Constraint.KURTOSIS: 5000,
+}
 _USUAL_SOLVING_NANOSECONDS = 400
 """For each distinct reward, each time that an arm's KL-inf is wanted."""
 _STEPPED_AMONG_LEAPS, _ROUNDS_PER_ATOM = 500_000, 5000
-_PILOT_ROUNDS, _PATIENCE = 2_500_000, 10
+_SETTLED_ROUNDS, _PILOT_ROUNDS, _PATIENCE = 10_000, 2_500_000, 10
 _DEAREST_RUN, _DEAREST_ROUND = 0.4, 5e-6
 """Past the second, even a bracket takes seconds."""
 
@@ -44,15 +47,16 @@ def _solving_seconds(own: Plan, pulls: Counts) -> float:
         return 0.0
     distinct = [len(law.values) if isinstance(law, Finite | Sample) else np.inf for law in own.arms]
     atoms = 10 + np.where(np.less(distinct, 100), np.minimum(distinct, pulls / 2), pulls / 2)
-    work = (pulls + 30 * math.log(pulls[0].sum())) * atoms
+    work = (pulls + 2 * np.log1p(pulls.sum(axis=1, keepdims=True)) ** 2) * atoms
     work[range(len(pulls)), pulls.argmax(axis=1)] = 0
     each = _SOLVING_NANOSECONDS.get(estimator.law_class.constraint, _USUAL_SOLVING_NANOSECONDS)
     return float(work.sum()) * each * 1e-9
 
 
-def start_seconds(own: Plan, rounds: float) -> float:
-    shares = np.full((1, len(own.arms)), rounds / len(own.arms))
-    return _START_SECONDS + _stepped_seconds(own, rounds) + _solving_seconds(own, shares)
+def start_seconds(own: Plan, pulls: Counts) -> float:
+    """From the pulls by start and arm."""
+    stepped = _stepped_seconds(own, pulls.sum())
+    return len(pulls) * _START_SECONDS + stepped + _solving_seconds(own, pulls)
 
 
 def _stepped_seconds(own: Plan, rounds: float) -> float:
@@ -131,4 +135,6 @@ def _solved_reach(bandit: Bandit, policy: Policy, horizon: int, seed: int, secon
             pass
         if _solving_seconds(pilot, game.pulls[[place]]) > seconds:
             return round_
+        if round_ >= _SETTLED_ROUNDS and game.pulls[place].max() > 0.9 * round_:
+            break  # from here on the rivals' pulls grow like log(n)
     return horizon

@@ -201,7 +201,7 @@ def _run(entrants: list[_Entrant], last: int, progress: Progress) -> list[str]:
         progress(task, spent, max(_BUDGET, spent + part.seconds))
         before = part.seconds
         try:
-            entrant.runs.extend(part, 2 * len(part))
+            entrant.runs.grow(part)
         except InputError as error:
             entrants.remove(entrant)
             warnings.append(f"{shorten(entrant.runs.policy.text)} was withdrawn: {error.cause}")
@@ -210,7 +210,7 @@ def _run(entrants: list[_Entrant], last: int, progress: Progress) -> list[str]:
 
 
 def _next(standing: list[_Entrant], last: int, spent: float) -> tuple[_Entrant, Part] | None:
-    """The part whose runs are to be doubled."""
+    """The part that is to get more runs."""
     leader = standing[0]
     if part := leader.wants():
         return leader, part

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from theorycheck.advice.costs import quickest_plan, seconds_of, solves, start_seconds
 from theorycheck.engines.arms import spreads_of
-from theorycheck.engines.players import Player
+from theorycheck.engines.players import Counts, Player
 from theorycheck.engines.simulation import Plan, plan
 from theorycheck.formulas.floats import Floats
 from theorycheck.laws.base import to_float
@@ -31,6 +31,8 @@ from theorycheck.regret.bandit import Bandit
 CONFIDENCE = 0.95
 """Of each end of a policy's interval, however the runs were shared out."""
 _FEWEST_PULLS, _NOISE_IN_GAPS, _GATE_IN_TURNS = 10, 2, 6
+
+_MOST_ADDED = 256
 
 _Flags = NDArray[np.bool_]
 _Rows = tuple[Floats, Floats, _Flags, float]
@@ -77,9 +79,10 @@ class Sampling:
         self._best = np.array([gap == 0 for gap in bandit.gaps])
         self._whole: dict[int, tuple[Floats, Floats, Floats]] = {}
         self._starved: dict[int, bool] = {}
+        self._start_pulls: dict[int, Counts] = {}
         self.warnings: dict[str, None] = {}
         self.is_exact = isinstance(policy, RoundRobin) or not bandit.suboptimal
-        self._looks = max(1, math.ceil(math.log2(main.runs))) if splits else 1  # runs double
+        self._looks = main.runs.bit_length() + main.runs // _MOST_ADDED if splits else 1
         self.late = self._part()
         self.early: Part | None = None
         self.starts: Part | None = None
@@ -158,6 +161,9 @@ class Sampling:
         low, high = zip(*ends, strict=True)
         return sum(low), sum(high)
 
+    def grow(self, part: Part) -> None:
+        self.extend(part, len(part) + min(len(part), _MOST_ADDED))
+
     def extend(self, part: Part, count: int) -> None:
         """To this many runs."""
         if not (runs := range(len(part), min(count, self.most_runs))):
@@ -169,9 +175,8 @@ class Sampling:
     def _starts(self, runs: range) -> _Rows:
         kept = self._are_starved(runs)
         low, high, seconds = self._play_whole(runs, kept)
-        settled = min(self.rounds[self._gate], 2 * self._enough * len(self._best))
-        seconds += len(runs) * start_seconds(self._main, settled)
-        return low, high, kept, seconds
+        pulls = np.array([self._start_pulls[run] for run in runs])
+        return low, high, kept, seconds + start_seconds(self._main, pulls)
 
     def _early(self, runs: range) -> _Rows:
         played = self._shorter.play(only=runs)
@@ -224,7 +229,8 @@ class Sampling:
                 played = horizon if is_over else round(player.share_done * horizon) - 1
                 # Later rows are left over from another run. Pulls only grow, so enough is enough.
                 row = min(self._gate, int(np.searchsorted(self.rounds, played, "right")) - 1)
-                is_fed = row >= 0 and player.pulls[row] @ self._best >= self._enough
+                is_fed = row >= 0 and (pulls := player.pulls[row]) @ self._best >= self._enough
                 if is_fed or row == self._gate:
                     self._starved[run] = not is_fed
+                    self._start_pulls[run] = pulls
         return np.array([self._starved[run] for run in runs])

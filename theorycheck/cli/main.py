@@ -1,6 +1,8 @@
 """The entry point. A command's module loads the library only when that command runs."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -43,6 +45,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # A terminal or a pipe may lack a letter of some name, which should not cost the answer.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # SymPy and Numba load so many objects that each full collection is slow.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     try:
         arguments = _parser().parse_args(argv)
         if arguments.command is None:

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from theorycheck.formulas.floats import Floats
-from theorycheck.laws.finite import Sample
+from theorycheck.laws.finite import Sample, weighed
 
 LEVEL = 0.95
 _LEAST_TAIL, _LEAST_DISTINCT = 20, 6
@@ -36,13 +36,13 @@ def estimate(sample: Sample) -> Estimates:
     size, origin = sample.size, values[len(values) // 2]
     if len(values) == 1:
         return Estimates(size, float(origin), 0.0 if size > 1 else math.inf)
-    offset = weights @ (values - origin)
+    offset = weighed(weights, values - origin)
     mean, z = float(origin + offset), values - origin - offset
     span = np.abs(z).max()
-    sd = float(span * math.sqrt(weights @ (z / span) ** 2))
+    sd = float(span * math.sqrt(weighed(weights, z / span, 2)))
     z /= sd
     squares = z * z
-    skewness, kurtosis = weights @ (squares * z), float(weights @ squares**2)
+    skewness, kurtosis = weighed(weights, z, 3), weighed(weights, squares, 2)
     index = tail_index(sample)
 
     def interval(centre: float, influence: Floats, least: float, order: int) -> Interval:
@@ -70,9 +70,9 @@ def _margins(influence: Floats, weights: Floats, size: int) -> Interval:
 
     Hall's cubic transformation (1992) corrects Student's interval for the skewness.
     """
-    spread = math.sqrt(weights @ influence**2)
+    spread = math.sqrt(weighed(weights, influence, 2))
     quantile = float(stdtrit(size - 1, (1 + LEVEL) / 2))
-    skew = float(weights @ (influence / spread) ** 3) / math.sqrt(size) if spread else 0.0
+    skew = weighed(weights, influence / spread, 3) / math.sqrt(size) if spread else 0.0
 
     def inverse(x: float) -> float:
         root = math.cbrt(1 + skew * (x - skew / 6))
@@ -96,7 +96,7 @@ def tail_index(sample: Sample) -> float | None:
         return None
     # Starting halfway to the next value is the continuity correction for counts.
     excess = tail - (threshold + tail[0]) / 2
-    second = np.linspace(-1, 1, len(tail)) @ excess / len(tail)
+    second = weighed(np.linspace(-1, 1, len(tail)), excess) / len(tail)
     shape = float(2 - excess.mean() / second)
     return 1 / shape if shape > 0 else math.inf
 

@@ -58,10 +58,12 @@ def table_of_rows(
 def _batch(table: Table, chunk: list[Row]) -> Batch | None:
     # Files joined end to end repeat their header. A numeric header could also be a row of rewards.
     repeated = table.header if any(map(is_text, table.header)) else None
-    kept = [row for row in chunk if row[1] != repeated and row[1].count("") < len(row[1])]
-    if not kept:
-        return None
-    lines, rows = zip(*kept, strict=True)
+    lines, rows = zip(*chunk, strict=True)
+    if repeated in rows or not all(map(any, rows)):
+        kept = [row for row in chunk if row[1] != repeated and row[1].count("") < len(row[1])]
+        if not kept:
+            return None
+        lines, rows = zip(*kept, strict=True)
     columns: list[Sequence[Cell]] = list(zip_longest(*rows, fillvalue=""))
     for extra in columns[len(table.header) :]:
         for line, cell in zip(lines, extra, strict=True):

@@ -72,7 +72,7 @@ class NumberReader:
         if self.mark == ",":
             texts = [text.replace(",", ".") for text in texts]
         with suppress(ValueError):
-            return np.array(list(map(float, texts)))
+            return np.fromiter(map(float, texts), np.float64, len(texts))
         with suppress(ValueError):
             return np.array([np.nan if text in ("", "NA") else float(text) for text in texts])
         return None

@@ -27,13 +27,15 @@ from numba import njit
 from theorycheck.core.errors import InputError, shorten
 from theorycheck.divergence.descent import descend, escape, scan, solve_at
 from theorycheck.divergence.dual import POWER, RESTART_SIZE, TANGENT, Reals, best_slope, compilable
+from theorycheck.divergence.polishing import polished
 from theorycheck.laws.base import to_float
 from theorycheck.laws.classes import LawClass
 from theorycheck.laws.law_class import Constraint
 
 Kernel = Callable[[Reals, Reals, float, Reals, Reals], float]
 
-# A restart, then the last a and b - a*gap, then the number of calls so far.
+# A restart, then the last a and b - a*gap, then the number of calls so far. For bounded
+# variance, the last dual point follows the restart.
 _A, _BEYOND, _CALLS = RESTART_SIZE, RESTART_SIZE + 1, RESTART_SIZE + 2
 WARM_SIZE = RESTART_SIZE + 3
 
@@ -164,8 +166,14 @@ def klinf_variance(
     if gap <= 0:
         return 0.0
     unit, cone, point = math.sqrt(parameters[0]), (POWER, 2.0, 0.0), np.empty(RESTART_SIZE)
-    law = _rescaled(values, target - gap, unit), _rescaled(weights, 0.0, total)
-    return descend(cone, law[0], law[1], gap / unit, (1.0, gap / unit), warm, point, _TOLERANCE)[0]
+    shares, last = _rescaled(weights, 0.0, total), warm[RESTART_SIZE:]
+    value = polished(_rescaled(values, target, unit), shares, last)
+    if value == value:
+        return value
+    standard, gap = _rescaled(values, target - gap, unit), gap / unit
+    value = descend(cone, standard, shares, gap, (1.0, gap), warm, point, _TOLERANCE)[0]
+    last[0], last[1] = point[0], point[1]
+    return value
 
 
 @_kernel

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 import numpy as np
+import scipy  # loads a subpackage on first use
 from numpy.typing import ArrayLike, NDArray
-from scipy import special
 
 from theorycheck.formulas.functions import OPERATORS, applied, form, operation
 from theorycheck.formulas.tree import (
@@ -58,7 +58,9 @@ def power(base: Floats, exponent: Floats) -> Floats:
 
 def kl(p: Floats, q: Floats) -> Floats:
     is_inside = (np.minimum(p, q) >= 0) & (np.maximum(p, q) <= 1)
-    return np.where(is_inside, special.rel_entr(p, q) + special.rel_entr(1 - p, 1 - q), np.nan)
+    return np.where(
+        is_inside, scipy.special.rel_entr(p, q) + scipy.special.rel_entr(1 - p, 1 - q), np.nan
+    )
 
 
 def factorial(x: Floats) -> Floats:
@@ -66,15 +68,15 @@ def factorial(x: Floats) -> Floats:
 
 
 def gamma(x: Floats) -> Floats:
-    return np.where(x > 0, special.gamma(x), np.nan)
+    return np.where(x > 0, scipy.special.gamma(x), np.nan)
 
 
 def binomial(n: Floats, k: Floats) -> Floats:
     # SciPy's own loses digits next to its zeros.
-    direct = factorial(n) * special.rgamma(k + 1) * special.rgamma(n - k + 1)
+    direct = factorial(n) * scipy.special.rgamma(k + 1) * scipy.special.rgamma(n - k + 1)
     is_direct = (k % 1 != 0) & (abs(n) + abs(k) < 100)
-    return np.where(n > -1, np.where(is_direct, direct, special.binom(n, k)), np.nan)
+    return np.where(n > -1, np.where(is_direct, direct, scipy.special.binom(n, k)), np.nan)
 
 
 def lambert_w(x: Floats) -> Floats:
-    return np.where(x >= -1 / np.e, special.lambertw(x).real, np.nan)
+    return np.where(x >= -1 / np.e, scipy.special.lambertw(x).real, np.nan)

@@ -1,5 +1,6 @@
 """Laws with finitely many values."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -47,6 +48,14 @@ def finite_law(values: Sequence[object], masses: Sequence[object]) -> Finite:
     return Finite("", zip(*exact, strict=True))
 
 
+def weighed(weights: Floats, values: Floats, power: int = 1) -> float:
+    """The sum of weight*value^power. On a million rewards, `@` spends its time waking threads, and
+    `**` in a general power.
+    """
+    terms = values**power if power > 4 else math.prod([values] * power)
+    return float((weights * terms).sum())
+
+
 class Sample(Law):
     """The empirical law of finite floats: `values` are distinct and increasing."""
 
@@ -75,5 +84,5 @@ class Sample(Law):
         origin = values[len(values) // 2]
         offset = sympy.Rational(origin) - centre
         if order == 1:
-            return sympy.Float(offset + sympy.Rational(probabilities @ (values - origin)), 40)
-        return sympy.Float(probabilities @ (values - origin + float(offset)) ** order)
+            return sympy.Float(offset + sympy.Rational(weighed(probabilities, values - origin)), 40)
+        return sympy.Float(weighed(probabilities, values - origin + float(offset), order))

@@ -57,8 +57,17 @@ class Index:
                 f"the index `{text_of(policy.index)}` is not `mean` plus a bonus that the rewards "
                 "leave alone, so a tail of the estimate does not bound it"
             )
+        read = [self.bonus, *policy.estimator.settings, policy.infinite_while]
+        self._reads_rounds = any("t" in variables(node) for node in read if node is not None)
+        self._cells: dict[tuple[Block, Block | None], Cell] = {}
 
     def cell(self, counts: Block, rounds: Block) -> Cell:
+        key = counts, rounds if self._reads_rounds else None
+        if key not in self._cells:
+            self._cells[key] = self._cell(counts, rounds)
+        return self._cells[key]
+
+    def _cell(self, counts: Block, rounds: Block) -> Cell:
         blocks = {"u": counts, "t": rounds}
         known = self._fixed | {name: (arb(a), arb(b)) for name, (a, b) in blocks.items()}
         setting = next((ends_of(x, known) for x in self.policy.estimator.settings), _UNKNOWN)

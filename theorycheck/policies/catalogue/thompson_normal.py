@@ -28,7 +28,9 @@ class ThompsonNormal(Policy):
     """0 if unknown."""
 
     def start(self, k: int, n: int) -> Any:
-        return np.zeros(k, struct(TALLY, floats="squares")), np.zeros(k, struct(floats="mean"))
+        return np.zeros(k, struct(TALLY, floats="squares scale")), np.zeros(
+            k, struct(floats="mean")
+        )
 
     def choose(self, state: Any, t: int, rng: np.random.Generator) -> int:
         arms, draws = state
@@ -36,14 +38,15 @@ class ThompsonNormal(Policy):
             return (t - 1) % len(arms)
         for place in range(len(arms)):
             arm = arms[place]
-            if self.sigma:
-                error = self.sigma * rng.standard_normal()
-            else:
-                error = math.sqrt(arm.squares / (arm.pulls - 2)) * rng.standard_t(arm.pulls - 2)
-            draws[place].mean = arm.mean + error / math.sqrt(arm.pulls)
+            error = rng.standard_normal() if self.sigma else rng.standard_t(arm.pulls - 2)
+            draws[place].mean = arm.mean + arm.scale * error
         return best_mean(draws, rng)
 
     def update(self, state: Any, arm: int, reward: float) -> None:
         tally = state[0][arm]
         tally.squares += (reward - tally.mean) ** 2 * tally.pulls / (tally.pulls + 1)
         count(tally, reward)
+        if self.sigma:
+            tally.scale = self.sigma / math.sqrt(tally.pulls)
+        elif tally.pulls > 2:
+            tally.scale = math.sqrt(tally.squares / ((tally.pulls - 2) * tally.pulls))

@@ -33,7 +33,6 @@ from theorycheck.prover.kernel.logic.sums import (
 )
 from theorycheck.prover.kernel.proofs import Rule
 from theorycheck.prover.kernel.work import StuckError
-from theorycheck.prover.search.logic import integration
 from theorycheck.prover.search.logic.arguments import CHEAP, Argument, Search, new_name
 from theorycheck.prover.search.logic.closing import solver
 from theorycheck.prover.search.logic.shapes import (
@@ -103,7 +102,7 @@ def values(search: Search, goal: Sequent, linear: Call) -> Iterator[Equation]:
         _mean_inside,
         _selected,
         _tail,
-        integration.evaluated,
+        _integrated,
     ):
         with contextlib.suppress(StuckError):
             if (value := way(search, argument := Argument(goal), linear)) is not None:
@@ -320,3 +319,11 @@ def expand(search: Search, argument: Argument, linear: Call) -> list[Call]:
         ):
             return [with_body(linear, x) for _, x in parts]
     return [linear]
+
+
+def _integrated(search: Search, argument: Argument, node: Call) -> Formula | None:
+    if node.name != "integral":
+        return None
+    from theorycheck.prover.search.logic.integration import evaluated  # SymPy is slow to load
+
+    return evaluated(search, argument, node)
