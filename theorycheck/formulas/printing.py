@@ -66,6 +66,8 @@ def precedence(node: Formula) -> int:
 
 def decimal_text(value: Fraction) -> str:
     """Every digit of a terminating decimal."""
+    if value.denominator == 1 and 0 <= value.numerator < 10**6:
+        return str(value.numerator)
     with localcontext(prec=value.numerator.bit_length() + value.denominator.bit_length() + 1):
         decimal = (Decimal(value.numerator) / value.denominator).normalize()
     positional, scientific = f"{decimal:f}", f"{decimal:e}".replace("+", "")

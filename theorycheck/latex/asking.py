@@ -3,13 +3,14 @@
 from dataclasses import astuple, dataclass
 from importlib.metadata import version
 
+from theorycheck.claims.lemmas import shipped
 from theorycheck.core.cache import Store, digest, source_hash
 from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
 from theorycheck.latex.questions import Question
 from theorycheck.laws.declarations import declared
 from theorycheck.prover import growth
-from theorycheck.prover.answers import Decision
+from theorycheck.prover.answers import Decision, Sought
 from theorycheck.prover.deciding import decide
 from theorycheck.prover.worker import OUT_OF_TIME
 
@@ -29,14 +30,16 @@ class Prover:
         self._run = [source_hash(), *map(version, ("python-flint", "sympy", "z3-solver"))]
         self._answers: dict[str, Answer] = {}
 
-    def ask(self, question: Question, share: float = 1, threshold: str = "") -> Answer:
+    def ask(
+        self, question: Question, share: float = 1, threshold: str = "", seeks: Sought = "proof"
+    ) -> Answer:
         """With that share of the work allowed. With `threshold`, from what value of it."""
         timeout = self._timeout * share
-        key = digest([self._run, astuple(question), timeout, threshold])
+        key = digest([self._run, astuple(question), timeout, threshold, seeks])
         if found := self._answers.get(key) or (self._store and self._store.read(key, Answer)):
             return found
         try:
-            decision = _decision(question, timeout, threshold)
+            decision = _decision(question, timeout, threshold, seeks)
         except InputError as error:
             decision = Decision(Verdict.UNDECIDED, error.cause)
         value = getattr(decision, "value", None)
@@ -48,7 +51,7 @@ class Prover:
         return answer
 
 
-def _decision(question: Question, timeout: float, threshold: str) -> Decision:
+def _decision(question: Question, timeout: float, threshold: str, seeks: Sought) -> Decision:
     relation, given, integers, functions, random = astuple(question)
     if threshold:
         return growth.threshold(relation, threshold, given, integers=integers, timeout=timeout)
@@ -59,5 +62,7 @@ def _decision(question: Question, timeout: float, threshold: str) -> Decision:
         functions=functions,
         random=declared(random),
         timeout=timeout,
-        name_unused=True,
+        name_unused=seeks == "proof",
+        seeks=seeks,
+        uses=[*map(shipped, question.lemmas)] if seeks == "proof" else (),
     )

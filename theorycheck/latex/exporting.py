@@ -27,7 +27,11 @@ def _claims(steps: Iterable[Judged]) -> Iterator[str]:
             "-"
         )
         seen[name] += 1
-        keys = {"id": name + f"-{seen[name]}" * (seen[name] > 1), **vars(question)}
+        keys = {
+            "id": name + f"-{seen[name]}" * (seen[name] > 1),
+            **vars(question),
+            "uses": question.lemmas,
+        }
         yield "[[claim]]"
         yield from (f"{key} = {_string(value)}" for key, value in keys.items() if value)
         if step.verdict == "refuted":

@@ -128,12 +128,16 @@ class Proofs:
             for claim in dict.fromkeys(self._guesses(definition)):
                 is_real = relevance.is_about_reals(claim, self._setting)
                 facts = relevance.hypotheses(symbols_of(claim), self._setting, is_real, True)
-                for form in self._pose(claim, facts):
+                # With few hypotheses the same question serves many steps.
+                inner = self._setting.reach(symbols_of(claim))
+                tight = [fact for fact in facts if fact.symbols <= inner]
+                for form in (f for some in (tight, facts) for f in self._pose(claim, some)):
                     if (asked := Asked(form, self._prover.ask(form.question, 0.5))).is_proved:
                         grounds = tuple(asked.facts)
                         found.append(
                             Fact(Kind.GIVEN, definition.at, statement=claim, grounds=grounds)
                         )
+                        break
         return found
 
     def _guesses(self, definition: Fact) -> Iterator[Call]:

@@ -67,6 +67,16 @@ class Question:
     functions: tuple[str, ...] = ()
     random: tuple[str, ...] = ()
 
+    @property
+    def lemmas(self) -> list[str]:
+        """Those of the library that may bear on it."""
+        has_laws = any("~" in declaration for declaration in self.random)
+        is_tail = has_laws and re.search(r"prob\(.*sum\(", self.relation)
+        names = ["mean/hoeffding", "mean/subgaussian"] * bool(is_tail)
+        return [
+            f"library/{x}" for x in (*names, *["one/hoeffding"] * ("mean(exp(" in self.relation))
+        ]
+
 
 @dataclass
 class Posed:
@@ -356,6 +366,8 @@ class _Namer:
             self.random |= {node.name: 0} if node.name in self._random else {}
         if is_box(node):
             return self._box(node, binders)
+        if isinstance(node, Binary) and (node.operator, node.left) == ("^", Constant("E")):
+            return call("exp", self.named(node.right, binders))
         if not is_entry(node):
             return map_children(node, lambda child: self.named(child, binders))
         symbol, indices = str(symbol_of(node)), [self.named(x, binders) for x in node.arguments]

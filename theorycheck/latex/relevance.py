@@ -43,6 +43,7 @@ def hypotheses(
 def _is_near(fact: Fact, known: frozenset[str], setting: Setting) -> bool:
     """Whether it brings in no further family, but for the figures of a law."""
     new = {s for s in setting.reach(fact.bound) - known if "/" in s or s.startswith("?")}
+    new -= setting.definitions.keys() if fact.kind == Kind.LAW else set()
     return (
         not new
         or (bool(fact.subjects & known) and len(new) == 1)
@@ -52,7 +53,7 @@ def _is_near(fact: Fact, known: frozenset[str], setting: Setting) -> bool:
 
 def _binds(fact: Fact, known: frozenset[str], setting: Setting) -> bool:
     if fact.kind == Kind.LAW and not setting.about(min(fact.subjects), Kind.RANDOM):
-        return fact.bound <= known
+        return setting.reach(fact.bound) - setting.definitions.keys() - setting.indices <= known
     if fact.kind == Kind.LAW:
         is_tied = any(setting.about(s, Kind.GIVEN) and "/" in s for s in fact.subjects)
         return bool(

@@ -111,7 +111,9 @@ class _Search:
         values, setting = {name: formula(text) for name, text in fixed.items()}, self._setting
         with suppress(TooLargeError):
             form = posed(FALSE if is_false else goal, facts, setting, (), self._whole, values)
-            if (answer := self._prover.ask(form.question, share)).verdict == Verdict.REFUTED:
+            if (
+                answer := self._prover.ask(form.question, share, seeks="witness")
+            ).verdict == Verdict.REFUTED:
                 whole = posed(goal, facts, setting, (), self._whole)
                 return Asked(whole, replace(answer, witness={**fixed, **(answer.witness or {})}))
         return None

@@ -1,12 +1,14 @@
 """What the prover answers."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from theorycheck.core.display import Displayed
 from theorycheck.core.strict_json import plain
 from theorycheck.core.verdicts import ProvedLemma, Verdict
 from theorycheck.prover.kernel.statements import Kind, Step
+
+Sought = Literal["either", "proof", "witness"]
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from theorycheck.formulas.reading import links
 from theorycheck.formulas.scopes import families_of, names_of, subtrees, used_as_indices
 from theorycheck.formulas.tree import Formula, Relation, Variable, variables
 from theorycheck.prover import transcripts, worker
-from theorycheck.prover.answers import Decision
+from theorycheck.prover.answers import Decision, Sought
 from theorycheck.prover.kernel.statements import Hint, Lemma, Problem, Question, Random
 
 __all__ = ["Decision", "decide"]
@@ -37,12 +37,14 @@ def decide(
     random: Sequence[Random] = (),
     proof: Sequence[Hint] = (),
     uses: Sequence[Lemma] = (),
+    seeks: Sought = "either",
 ) -> Decision:
     """Is the relation defined and true at every point that the hypotheses allow?
 
     `functions` are the unknown ones. `laws.declarations.declared` reads texts for `random`.
 
     Naming the hypotheses that a proof can do without often takes longer than the proof.
+    Among sums and means, `seeks` says which answer the work should go to.
     """
     problem = replace(
         problem_of(relation, given, integers, functions, random),
@@ -52,7 +54,7 @@ def decide(
         steps=tuple(proof),
         uses=tuple(uses),
     )
-    found = ask(Question(problem), timeout, name_unused)
+    found = ask(Question(problem), timeout, name_unused, seeks)
     taken = problem.integers - {*([integers] if isinstance(integers, str) else integers)}
     if taken and found.verdict == Verdict.PROVED:
         return replace(found, reason=f"{found.reason}, for whole {', '.join(sorted(taken))}")
@@ -114,7 +116,9 @@ def links_of(source: Relations, functions: Collection[str] = ()) -> tuple[Relati
     return tuple(link for item in source for link in links_of(item, functions))
 
 
-def ask(question: Question, timeout: float, name_unused: bool = False) -> Decision:
+def ask(
+    question: Question, timeout: float, name_unused: bool = False, seeks: Sought = "either"
+) -> Decision:
     """`timeout` sets the work allowed, which takes about that many seconds on an idle core."""
     if not (isinstance(timeout, int | float) and math.isfinite(timeout) and timeout > 0):
         raise InputError(
@@ -123,7 +127,7 @@ def ask(question: Question, timeout: float, name_unused: bool = False) -> Decisi
     timeout = min(timeout, _LONGEST_TIMEOUT)
     effort = timeout * WORK_PER_SECOND
     return transcripts.answer(
-        question, lambda: worker.run(worker.SEARCH, question, (effort, name_unused), timeout)
+        question, lambda: worker.run(worker.SEARCH, question, (effort, name_unused, seeks), timeout)
     )
 
 

@@ -77,6 +77,10 @@ class Argument:
     def adopt(self, other: Argument) -> None:
         self.goal, self._links = other.goal, other._links
 
+    def go_on(self, later: Argument) -> None:
+        """With one that starts from its goal."""
+        self.goal, self._links = later.goal, [*self._links, *later._links]
+
     def apply(
         self, method: Method, rule: Rule, *arguments: object, cites: tuple[Call, ...] = ()
     ) -> bool:

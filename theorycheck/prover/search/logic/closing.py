@@ -250,7 +250,7 @@ class Reals:
                         _repeated(goal.claim, circle, alone) for alone in (True, False)
                     ):
                         if named and (
-                            found := self._generalised(argument.copy(), circle, [*named], routine)
+                            found := self.generalised(argument.copy(), circle, [*named], routine)
                         ):
                             return found
                     # It is likely true already, and more hypotheses would only make it harder.
@@ -258,7 +258,7 @@ class Reals:
                         break
         return None
 
-    def _generalised(
+    def generalised(
         self, argument: Argument, circle: list[Call], named: list[Formula], routine: Method
     ) -> Found | None:
         circle = [
@@ -267,7 +267,7 @@ class Reals:
             if h in circle
             or (h.name in COMPARISONS and unknowns(h) <= unknowns(argument.goal.claim))
         ]
-        named += _open_sums([argument.goal.claim, *circle])
+        named = [*filter(leaves, named), *_open_sums([argument.goal.claim, *circle])]
         for term in named:
             signs = (call(sign, term, ZERO) for sign in (">", ">="))
             circle = [*circle, *islice((sign for sign in signs if argument.show(solver, sign)), 1)]

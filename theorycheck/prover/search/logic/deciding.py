@@ -11,7 +11,7 @@ from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.logic import FALSE, call, entry, is_entry, name_of
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import Call, Formula, Variable, variables, walk
-from theorycheck.prover.answers import Decision
+from theorycheck.prover.answers import Decision, Sought
 from theorycheck.prover.kernel.checking import check
 from theorycheck.prover.kernel.logic.meaning import INFINITY, MINUS_INFINITY, ZERO, is_limit
 from theorycheck.prover.kernel.logic.models import Evaluation
@@ -20,6 +20,7 @@ from theorycheck.prover.kernel.logic.verdicts import by_argument, by_model, rema
 from theorycheck.prover.kernel.proofs import step_of
 from theorycheck.prover.kernel.statements import Question, Step, Theorem
 from theorycheck.prover.kernel.work import StuckError, allowance
+from theorycheck.prover.search.logic.direct import Direct
 from theorycheck.prover.search.logic.points import points
 from theorycheck.prover.search.logic.sketches import Sketch
 from theorycheck.prover.search.logic.steps import Lemmas, Prover
@@ -28,32 +29,45 @@ from theorycheck.prover.search.logic.strategy import Strategy
 _USUAL, _LEMMA_EFFORT, _EXPLAINING = 6_500, 13_000, 4_000
 
 
-def decide(question: Question, effort: float) -> Decision:
+def decide(question: Question, effort: float, seeks: Sought = "either") -> Decision:
     problem = question.problem
     theorem = problem.theorem
     stated(theorem)
     lemmas = Lemmas(problem.uses, max(effort, _LEMMA_EFFORT))
     prover = Prover(theorem, problem.steps, lemmas.theorems, [x.theorem.name for x in problem.uses])
+    direct = Prover(theorem, (), lemmas.theorems, (), Direct)
     # A longer timeout is for the last round, so that it does not put off a plain counterexample.
     usual = min(effort, _USUAL)
+    plan: list[tuple[range, float, Prover, slice, float]]
     if problem.steps:
         plan = [
-            (range(8), 0.04 * usual, slice(None), effort),
-            (range(8, 200), 0.2 * effort, slice(0), 0),
+            (range(8), 0.04 * usual, prover, slice(None), effort),
+            (range(8, 200), 0.2 * effort, prover, slice(0), 0),
+        ]
+    elif seeks == "witness":
+        plan = [(range(200), 0.45 * effort, prover, slice(0), 0)]
+    elif seeks == "proof" and problem.is_real:
+        plan = [(range(0), 0, direct, slice(2), effort)]
+    elif seeks == "proof":
+        plan = [
+            (range(3), 0.06 * usual, direct, slice(2), 1.3 * usual),
+            (range(3, 30), 0.1 * usual, direct, slice(2, None), 0.7 * effort),
         ]
     else:
         plan = [
-            (range(3), 0.1 * usual, slice(0, 2), 0.15 * usual),
-            (range(3, 30), 0.12 * usual, slice(1, 5), 0.35 * usual),
-            (range(30, 200), 0.2 * effort, slice(4, None), 0.6 * effort),
+            (range(3), 0.1 * usual, prover, slice(0, 2), 0.15 * usual),
+            (range(3, 30), 0.12 * usual, prover, slice(1, 5), 0.35 * usual),
+            (range(30, 200), 0.2 * effort, prover, slice(4, None), 0.6 * effort),
+            (range(0), 0, direct, slice(3), 0.2 * usual),
         ]
-    for turns, for_models, rounds, for_proofs in plan:
+    for turns, for_models, search, rounds, for_proofs in plan:
         model = None
         with allowance(for_models):
             model = counterexample(theorem, turns, usual / 12)
         if model:
-            return _explained(check(question, model), theorem, min(effort, _EXPLAINING))
-        if for_proofs and (proof := prover.run(for_proofs, rounds)):
+            found = check(question, model)
+            return _explained(found, theorem, effort) if seeks == "either" else found
+        if for_proofs and (proof := search.run(for_proofs, rounds)):
             if _is_vacuous(theorem, usual / 30):
                 return Decision(
                     Verdict.UNDECIDED, "the hypotheses are contradictory, so the claim is vacuous"
@@ -63,9 +77,8 @@ def decide(question: Question, effort: float) -> Decision:
             used = lemmas.beneath(proof)
             premises = [*(step for _, step in used), proof]
             return check(question, step_of(by_argument, [x for x, _ in used], premises=premises))
-    return Decision(
-        Verdict.UNDECIDED, f"tried small models and a search for a proof; {prover.obstacle}"
-    )
+    obstacle = prover.obstacle or direct.obstacle or "none was found"
+    return Decision(Verdict.UNDECIDED, f"tried small models and a search for a proof; {obstacle}")
 
 
 def counterexample(theorem: Theorem, turns: range, effort: float) -> Step | None:
@@ -100,6 +113,7 @@ def _is_vacuous(theorem: Theorem, effort: float, finite: bool = False) -> bool:
 def _explained(refuted: Decision, theorem: Theorem, effort: float) -> Decision:
     """Say so if the step fails only for want of independence, or of a sign."""
     if refuted.verdict == Verdict.REFUTED:
+        effort = min(effort, _EXPLAINING)
         with allowance(effort / 4):
             for condition, mended in _mendings(theorem, refuted.witness or {}):
                 with contextlib.suppress(StuckError), allowance(effort / 8):

@@ -62,7 +62,7 @@ class Equation(NamedTuple):
     value: Formula
 
 
-def _by_rule(
+def by_rule(
     search: Search, argument: Argument, term: Call, rule: Rule, *arguments: object
 ) -> Formula | None:
     """The other side of the equation that the rule gives for the term."""
@@ -100,7 +100,7 @@ def values(search: Search, goal: Sequent, linear: Call) -> Iterator[Equation]:
         _of_an_exponential,
         _variance,
         _mean_inside,
-        _selected,
+        selected,
         _tail,
         _integrated,
     ):
@@ -134,7 +134,7 @@ def tidied(search: Search, goal: Sequent, linear: Call) -> Equation | None:
         argument = Argument(goal)
         if parts and (value := combine(search, argument, linear, parts, constant)):
             return Equation(argument, value)
-        if events and goal.claim.name == "==" and (value := _selected(search, argument, linear)):
+        if events and goal.claim.name == "==" and (value := selected(search, argument, linear)):
             return Equation(argument, value)
     return None
 
@@ -148,7 +148,7 @@ def _factored(search: Search, argument: Argument, mean: Call) -> Formula | None:
     if not _has_independence(goal, mean):
         return None
     if is_call(body, "prod"):
-        return _by_rule(search, argument, mean, by_independence, mean)
+        return by_rule(search, argument, mean, by_independence, mean)
     parts = [*factors(body)]
     match body:
         case Call("indicator", (Call("and", events),)):
@@ -162,7 +162,7 @@ def _factored(search: Search, argument: Argument, mean: Call) -> Formula | None:
     if len(moving) < 2 and not any(is_call(x, "prod") for x in moving):
         return None
     product = call("mean", Binary("*", moving[0], times(*moving[1:])) if moving[1:] else moving[0])
-    value = _by_rule(search, argument, product, by_independence, product)
+    value = by_rule(search, argument, product, by_independence, product)
     if value is None or product == mean:
         return value
     if combine(search, argument, mean, [(times(*fixed), product.arguments[0])], ZERO) is None:
@@ -187,9 +187,7 @@ def _of_an_exponential(search: Search, argument: Argument, mean: Call) -> Formul
     (c, total, d), routine = found, search.at(0)
     exponent = times(c, total.arguments[0])
     product = call("prod", call("exp", exponent), *total.arguments[1:])
-    value = _by_rule(
-        search, argument, call("mean", product), by_independence, call("mean", product)
-    )
+    value = by_rule(search, argument, call("mean", product), by_independence, call("mean", product))
     if value is None or not argument.apply(routine, by_multiplying, product, exponent):
         return None
     if (
@@ -210,7 +208,7 @@ def _variance(search: Search, argument: Argument, mean: Call) -> Formula | None:
             if found := _sum_within(argument.goal, inner):
                 c, total, d = found
                 plain = variance(total)
-                value = _by_rule(search, argument, plain, by_independence, plain)
+                value = by_rule(search, argument, plain, by_independence, plain)
                 if value is None or same(inner, total):
                     return value
                 square = simplified(Binary("^", c, TWO))
@@ -233,14 +231,14 @@ def _mean_inside(search: Search, argument: Argument, mean: Call) -> Formula | No
     return combine(search, argument, mean, [(c, total)], d) and plus(times(c, value), d)
 
 
-def _selected(search: Search, argument: Argument, total: Call) -> Formula | None:
+def selected(search: Search, argument: Argument, total: Call) -> Formula | None:
     """An indicator picks out one term of a sum; or its range has at most one."""
     if total.name != "sum":
         return None
     goal, (body, index, _, last) = argument.goal, total.arguments
     events = [as_call(x.arguments[0]) for x in factors(body) if is_call(x, "indicator")]
     for at in (solved_for(event, index) for event in events if event.name == "=="):
-        if at is not None and (value := _by_rule(search, argument, total, by_one_term, total, at)):
+        if at is not None and (value := by_rule(search, argument, total, by_one_term, total, at)):
             for rest in calls([value], "sum"):
                 if index_of(rest) == index_of(total):
                     argument.apply(
@@ -255,7 +253,7 @@ def _selected(search: Search, argument: Argument, total: Call) -> Formula | None
 
 def _tail(search: Search, argument: Argument, integral: Call) -> Formula | None:
     is_tail = integral.name == "integral" and is_call(integral.arguments[0], "mean")
-    return _by_rule(search, argument, integral, by_tail_integral, integral) if is_tail else None
+    return by_rule(search, argument, integral, by_tail_integral, integral) if is_tail else None
 
 
 def _turned(search: Search, argument: Argument, total: Call) -> Formula | None:
@@ -272,7 +270,7 @@ def _turned(search: Search, argument: Argument, total: Call) -> Formula | None:
     plain = with_body(total, with_body(inner, times(c, inner.arguments[0])))
     if plain != total and not argument.show(search.at(0), call("==", total, plain)):
         return None
-    return _by_rule(search, argument, plain, by_exchange, plain)
+    return by_rule(search, argument, plain, by_exchange, plain)
 
 
 def _aligned(search: Search, argument: Argument, whole: Call) -> Formula | None:
@@ -302,7 +300,7 @@ def _aligned(search: Search, argument: Argument, whole: Call) -> Formula | None:
         if stop != INFINITY and not same(stop, last):
             moves.append((by_splitting, whole, stop))
         for rule, *arguments in moves:
-            if value := _by_rule(search, argument, whole, rule, *arguments):  # type: ignore[arg-type]
+            if value := by_rule(search, argument, whole, rule, *arguments):  # type: ignore[arg-type]
                 return value
     return None
 

@@ -50,6 +50,7 @@ from theorycheck.prover.search.logic.shapes import (
     calls,
     factors,
     ground,
+    has,
     is_chance,
     leaves,
     minus,
@@ -120,7 +121,7 @@ def _values(goal: Sequent, general: Call, terms: list[Formula]) -> list[Formula]
         if name.isidentifier():
             instance = substitute(general.arguments[0], {index_of(general): Variable(name)})
             own = [x for x in ground(instance) if isinstance(x, Call) and name in variables(x)]
-            values += [Variable(name)] * (any(x in terms for x in own) or _weighs(instance, terms))
+            values += [Variable(name)] * (any(x in terms for x in own) or weighs(instance, terms))
     if (
         not values
         and is_over_reals(general)
@@ -130,7 +131,7 @@ def _values(goal: Sequent, general: Call, terms: list[Formula]) -> list[Formula]
     return [x for x in values if is_over_reals(general) or goal.is_whole(x)][:_MOST_INSTANCES]
 
 
-def _weighs(fact: Formula, terms: list[Formula]) -> bool:
+def weighs(fact: Formula, terms: list[Formula]) -> bool:
     """Whether it fixes the total of what is a factor in a sum among the terms."""
     if not is_call(fact, "==") or not is_call(total := fact.arguments[0], "sum"):
         return False
@@ -212,7 +213,12 @@ def _above_its_terms(cheap: Method, argument: Argument, total: Call, terms: list
             inner.apply(cheap, by_adding_up, rest, [(ONE, body)], ZERO, ">=", "")
         return inner.then(solver)
 
-    for value in filter(goal.is_whole, indices_for(goal, total, terms)[:2]):
+    inner = [x for x in calls([body], "sum") if index_of(total) in variables(x)]
+    named = (Variable(name) for name in sorted(variables(goal.claim) & goal.integers))
+    values = indices_for(goal, total, terms) or [
+        x for x in named if any(has(goal.claim, substitute(y, {index_of(total): x})) for y in inner)
+    ]
+    for value in filter(goal.is_whole, values[:2]):
         if solver(goal.showing(*within(total, value))):
             claim = call("<=", goal.at(total, value), total)
             argument.show(partial(by_the_others, value=value), claim)

@@ -3,10 +3,21 @@
 from collections.abc import Mapping
 from random import Random
 
-from theorycheck.formulas.logic import is_unknown, name_of
+from theorycheck.formulas.logic import FALSE, TRUE, is_unknown, name_of
 from theorycheck.formulas.parser import parse_term
 from theorycheck.formulas.printing import text_of
-from theorycheck.formulas.tree import ENTRY, Call, Formula, Items, Variable, number, variables, walk
+from theorycheck.formulas.tree import (
+    COMPARISONS,
+    ENTRY,
+    Call,
+    Formula,
+    Items,
+    Number,
+    Variable,
+    number,
+    variables,
+    walk,
+)
 from theorycheck.prover.kernel.logic.meaning import ZERO, rational
 from theorycheck.prover.kernel.logic.models import (
     Evaluation,
@@ -16,8 +27,9 @@ from theorycheck.prover.kernel.logic.models import (
     place_of,
 )
 from theorycheck.prover.kernel.logic.sequents import stated
+from theorycheck.prover.kernel.regions import SIGNS
 from theorycheck.prover.kernel.statements import Theorem
-from theorycheck.prover.kernel.work import need
+from theorycheck.prover.kernel.work import need, spend
 
 _CHANCES = (
     "1",
@@ -67,6 +79,7 @@ class Sketch(Evaluation):
         self._is_level = turn % 7 == 6
         """Whether a family's entries are all equal, as a hypothesis on all of them needs."""
         self._places: dict[tuple[str, str], Formula] = {}
+        self._fixed: dict[Formula, Formula] = {}
         tables = [self._chances(turn, one.law) for one in theorem.random if one.joint != "any"]
         names = [one.name for one in theorem.random if one.joint != "any"]
         laws = {
@@ -124,7 +137,29 @@ class Sketch(Evaluation):
             self._places[place, row] = number(size) if is_whole else Variable(f"{place} {row}")
         return self._places[place, row]
 
+    def _term(self, node: Formula, at: Mapping[str, str]) -> Formula:
+        """What no outcome changes is worked out once."""
+        if isinstance(node, Number):
+            return node
+        if self._setting.is_random(node):
+            return super()._term(node, at)
+        if node not in self._fixed:
+            self._fixed[node] = super()._term(node, at)
+        return self._fixed[node]
+
+    def _statement(self, claim: Call, at: Mapping[str, str], strictly: bool = False) -> Call:
+        spend(0.02)
+        if claim.name in COMPARISONS:
+            left, right = (rational(self._term(side, at)) for side in claim.arguments)
+            if left is not None and right is not None:
+                side = ((left > right) - (left < right)) * (-1 if "<" in claim.name else 1)
+                return TRUE if side in SIGNS[claim.name.replace("<", ">")] else FALSE
+        return super()._statement(claim, at, strictly)
+
     def _entry(self, entry: Call, at: Mapping[str, str]) -> Formula:
+        if all(isinstance(x, Number) and x.value.denominator == 1 for x in entry.arguments):
+            indices = tuple(int(rational(x) or 0) for x in entry.arguments)
+            return self._look_up(name_of(entry), indices, at)
         if not variables(entry):
             return super()._entry(entry, at)
         need(self._is_level and name_of(entry) not in self._independent, "it has too many entries")

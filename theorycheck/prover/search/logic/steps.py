@@ -87,9 +87,10 @@ class Prover:
         hints: Sequence[Hint],
         theorems: Mapping[str, Theorem],
         offered: Sequence[str],
+        strategy: type[Strategy] = Strategy,
     ) -> None:
         self._argument = Argument(replace(stated(theorem), theorems=theorems))
-        self._strategy, self._hints, self._done = Strategy(), hints, 0
+        self._strategy, self._hints, self._done = strategy(), hints, 0
         self._unplaced = [name for name in offered if all(hint.by != name for hint in hints)]
         self._rounds, self._needed_by = slice(None), ""
         self.obstacle = ""

@@ -38,6 +38,8 @@ ROUNDS: tuple[tuple[int, int], ...] = (
 
 
 class Strategy:
+    rounds = ROUNDS
+
     def __init__(self) -> None:
         self._reals = Reals()
         self._proved: dict[Call, list[tuple[Sequent, Found]]] = {}
@@ -71,7 +73,8 @@ class Strategy:
                 return None
         self.stuck = argument.goal.claim
         is_plain = self.stuck.name in COMPARISONS and is_real(as_link(self.stuck))
-        for depth, self._reals.level in (sorted(ROUNDS) if is_plain else ROUNDS)[rounds]:
+        listed = sorted(self.rounds) if is_plain else self.rounds
+        for depth, self._reals.level in listed[rounds]:
             if found := argument.then(self.at(depth)):
                 return found
         return None
@@ -139,6 +142,9 @@ class Strategy:
             return found
         if claim.name == "defined":
             return argument.then(partial(finiteness.prove, self))
+        return self._searched(argument, depth)
+
+    def _searched(self, argument: Argument, depth: int) -> Found | None:
         facts.signs(self, argument, depth)
         if found := argument.then(solver):
             return found

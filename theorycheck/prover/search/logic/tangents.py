@@ -29,6 +29,7 @@ from theorycheck.prover.search.logic.closing import solver
 from theorycheck.prover.search.logic.shapes import (
     LINEAR,
     Combination,
+    affine,
     calls,
     divided,
     has,
@@ -95,6 +96,19 @@ def prove(search: Search, goal: Sequent, depth: int) -> Found | None:
                     found := _added_up(search, goal, depth, chosen[0], terms, constant, name)
                 ):
                     return found
+    return None
+
+
+def term_by_term(search: Search, goal: Sequent, depth: int) -> Found | None:
+    """As `prove`, for those in which the claim is linear. The others are coefficients."""
+    gap = excess(goal.claim)
+    for family in families(goal, search.open_in(goal.claim, *LINEAR)):
+        chosen = [x for x in family if affine(gap, x)]
+        if chosen and all(_is_straight(gap, x, chosen) for x in chosen):
+            with contextlib.suppress(StuckError):
+                terms, constant = linearised(gap, chosen)
+                if goal.claim.name != "==" or not calls([constant], *LINEAR):
+                    return _added_up(search, goal, depth, chosen[0], terms, constant, "")
     return None
 
 
