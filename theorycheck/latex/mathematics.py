@@ -1,25 +1,18 @@
 """A paper's formulas as trees: the pasted reader, with black boxes for what it would refuse."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from theorycheck.core.errors import InputError
 from theorycheck.formulas import limits
-from theorycheck.formulas.logic import FORMS, TRUE, all_of, call, is_statement
+from theorycheck.formulas.logic import FORMS, TRUE, call, is_statement
 from theorycheck.formulas.pasted.doubts import Attempt
 from theorycheck.formulas.pasted.forms import (
-    AND,
-    INFINITY,
-    OR,
-    QUANTIFIERS,
-    Range,
     outside_brackets,
-    shifted,
 )
 from theorycheck.formulas.pasted.names import Tokens
 from theorycheck.formulas.pasted.symbols import INDICATOR, MOMENTS, PROBABILITY
-from theorycheck.formulas.pasted.tokens import BRACKETS, CLOSERS, RELATIONS, Token
+from theorycheck.formulas.pasted.tokens import BRACKETS, RELATIONS, Token
 from theorycheck.formulas.reading import checked
 from theorycheck.formulas.tree import (
     Binary,
@@ -27,19 +20,16 @@ from theorycheck.formulas.tree import (
     Formula,
     Items,
     Variable,
-    number,
     walk,
 )
 from theorycheck.latex.ellipses import DOTS, summed
+from theorycheck.latex.events import EventReader, holds
 from theorycheck.latex.lexemes import Lexemes
-from theorycheck.latex.notation import UNWRITTEN, Notation, box, is_argument, measure_of, symbol_of
-from theorycheck.latex.symbols import SymbolReader, parted, unbraced
+from theorycheck.latex.notation import Notation, box, is_argument, measure_of, symbol_of
+from theorycheck.latex.symbols import parted, unbraced
 from theorycheck.latex.tokens import ANGLE, CASES, EXTREMES, NORM, tokens_of
 
 MOST_TOKENS, _MOST_DOUBTS = 2_000, 8
-_UNIONS = {r"\bigcup": "exists", r"\bigcap": "forall"}
-_WHOLE_LETTERS = {*"ijklmnst", "ell"}
-_T = TypeVar("_T")
 
 
 class UnreadError(Exception):
@@ -96,14 +86,7 @@ def _cause(error: InputError) -> str:
     return error.cause.removeprefix("cannot read '$': ").replace("'$'", "it")
 
 
-def holds(event: Formula) -> Call:
-    """An event with a name is a quantity that is above 0 just when it happens."""
-    return call(">", event, number(0))
-
-
-class PaperReader(SymbolReader):
-    guess = ""
-    _in_event = False
+class PaperReader(EventReader):
     _length = 0
 
     def whole(self, how: Callable[["PaperReader"], Formula]) -> Formula:
@@ -148,20 +131,6 @@ class PaperReader(SymbolReader):
     def interval(self) -> Formula:
         return self._membership(Variable("_"))
 
-    def _or_else(self, read: Callable[[], _T], instead: Callable[[], _T]) -> _T:
-        saved, state = self._tokens.saved(), (self._depth, self._in_event)
-        try:
-            return read()
-        except InputError:
-            self._tokens.restore(saved)
-            self._depth, self._in_event = state
-            return instead()
-
-    def _boxed(self, kind: str, length: int, *before: Token) -> Call:
-        return box(kind, [*before, *self._tokens.skip(length)])
-
-    # Terms
-
     def _sum(self) -> Formula:
         if (node := summed(written := super()._sum())) != written:
             self.guess = "the terms that its dots stand for are not written"
@@ -195,42 +164,6 @@ class PaperReader(SymbolReader):
             ]:
                 return self._boxed("value", length)
         return super()._product()
-
-    def _length_of_term(self, start: int = 0) -> int:
-        """Up to the next sign that ends a product."""
-        tokens, end = self._tokens, start
-        while (token := tokens.peek(end)).kind != "end":
-            is_sign = (
-                token.is_sign("+", "-")
-                and end > start
-                and not tokens.peek(end - 1).is_sign("^", "_", "*")
-            )
-            if is_sign or token.is_sign(*CLOSERS, *RELATIONS, *AND, *OR, ",", ":", r"\mid"):
-                break
-            end += len(tokens.group(end))
-        return end
-
-    def _length_with(self, names: set[str], start: int) -> int:
-        """Of a term, and of those added to it in which one of the names stands."""
-        end = self._length_of_term(start)
-        while self._tokens.peek(end).is_sign("+", "-"):
-            further = self._length_of_term(end + 1)
-            if not self._mentions(names, end, further):
-                break
-            end = further
-        return end
-
-    def _mentions(self, names: set[str], start: int, end: int) -> bool:
-        """Before any operator that binds them anew."""
-        for place in range(start, end):
-            token = self._tokens.peek(place)
-            is_large = token.is_sign(r"\sum", r"\prod") or token.text in ("max", "min", *EXTREMES)
-            is_binder = is_large and self._tokens.peek(place + 1).is_sign("_")
-            if is_binder and names & {t.text for t in self._tokens.group(place + 2)[:4]}:
-                return False
-            if token.kind == "name" and token.text in names:
-                return True
-        return False
 
     def _at_factor(self) -> bool:
         return super()._at_factor() or self._tokens.at(r"\#")
@@ -272,16 +205,6 @@ class PaperReader(SymbolReader):
 
     def _boxed_integral(self) -> Formula:
         return self._boxed("integral", self._length_of_term())
-
-    def _scripts_length(self) -> int:
-        length = 0
-        while self._tokens.peek(length).is_sign("_", "^", "'"):
-            length += (
-                1
-                if self._tokens.peek(length).text == "'"
-                else 1 + len(self._tokens.group(length + 1))
-            )
-        return length
 
     def _function(self, name: str) -> Formula:
         tokens, own = self._tokens, Token("function", name)
@@ -359,187 +282,3 @@ class PaperReader(SymbolReader):
                 return call("indicator", holds(self._boxed("event", len(tokens.group()), *script)))
             tokens.push([Token("sign", "{"), *script, Token("sign", "}")])
         return call("indicator", self._event())
-
-    # Ranges
-
-    def _body(self, ranges: Sequence[Range]) -> Formula:
-        """An index cannot stand outside its sum, so the sum takes in each term that has it."""
-        node, names = self._product(), {each.index.name for each in ranges}
-        while self._tokens.at("+", "-") and self._mentions(names, 0, self._length_of_term(1)):
-            if not self._attempt.second_way("add brackets", is_customary=True):
-                break
-            node = Binary(self._tokens.pop().text, node, self._product())
-        return node
-
-    def _limits(self, sign: str) -> list[Range]:
-        return self._or_else(
-            lambda: super(PaperReader, self)._limits(sign), lambda: self._loose_limits(sign)
-        )
-
-    def _loose_limits(self, sign: str) -> list[Range]:
-        tokens, scripts = self._tokens, dict[str, list[Token]]()
-        while mark := tokens.take("_", "^"):
-            scripts[mark] = self._script()
-        below = scripts.get("_", [])
-        if below[:1] == [Token("sign", r"\substack")]:
-            below = unbraced(below[1:])
-        last = self._alone(scripts["^"]) if "^" in scripts else None
-        tokens.push([*below, Token("sign", "}")])
-        ranges = self._loose_ranges(sign.startswith("\\"), last)
-        if not ranges or not tokens.take("}"):
-            raise self._no_range(sign)
-        return ranges
-
-    def _loose_ranges(
-        self, is_whole: bool, last: Formula | None = None, ends: Sequence[str] = ()
-    ) -> list[Range]:
-        """Indices, and then a condition up to the end of the group or to one of `ends`."""
-        tokens, start = self._tokens, self._tokens.saved()
-        length = 0
-        while not (
-            tokens.peek(length).is_sign(*CLOSERS, *ends) or tokens.peek(length).kind == "end"
-        ):
-            length += len(tokens.group(length))
-        stop = len(start) - length
-        if found := self._range(last, is_whole):
-            ranges = [found]
-        else:
-            ranges = self._indices_alone(is_whole, last)
-            if not ranges:
-                return []
-            if tokens.at(r"\in") and tokens.peek(1).text == "N_bb" and len(ranges) == 1:
-                tokens.skip(2)
-                first = number(1 if tokens.skip(self._scripts_length()) else 0)
-                ranges = [Range(ranges[0].index, first, INFINITY)]
-            elif tokens.at("<", "<=") and len(ranges) == 1 and last is None:
-                is_strict, end = tokens.pop().text == "<", self._sum()
-                ranges = [Range(ranges[0].index, number(1), shifted(end, -1) if is_strict else end)]
-            elif not tokens.at(":", ",", r"\mid") and len(tokens.saved()) > stop:
-                tokens.restore(start)
-        tokens.take(*({":", ",", r"\mid"} - {*ends}))
-        if (left := len(tokens.saved()) - stop) > 0:
-            tokens.push([Token("sign", "("), *tokens.skip(left), Token("sign", ")")])
-            with self._binding_of(*(each.index for each in ranges)):
-                final = ranges[-1]
-                ranges[-1] = Range(final.index, final.first, final.last, self._event())
-        return ranges
-
-    def _indices_alone(self, is_whole: bool, last: Formula | None) -> list[Range]:
-        tokens, ranges = self._tokens, list[Range]()
-        while tokens.peek().kind == "name" and (index := self._index()):
-            letter = index.name.partition("_")[0]
-            if not (is_whole or letter in _WHOLE_LETTERS or self._is_subscript(index)):
-                return []
-            self.guess = f"the range of {index.name} is not written"
-            ranges.append(Range(index, UNWRITTEN, UNWRITTEN if last is None else last))
-            is_next = (
-                tokens.at(",")
-                and tokens.peek(1).kind == "name"
-                and tokens.peek(2).is_sign(",", "}", ":", "=", r"\in")
-            )
-            if not is_next:
-                break
-            tokens.pop()
-        return ranges
-
-    def _binding(self, node: Call) -> Call:
-        return node
-
-    def _is_subscript(self, index: Variable) -> bool:
-        return index.name in _WHOLE_LETTERS or super()._is_subscript(index)
-
-    # Events
-
-    def _event(self) -> Call:
-        if not self._tokens.at(*BRACKETS):
-            raise self._tokens.unexpected()
-        outer, self._in_event = self._in_event, True
-        length = len(self._tokens.group())
-        found = self._or_else(super()._event, lambda: self._boxed_event(self._tokens.skip(length)))
-        self._in_event = outer
-        return found
-
-    def _boxed_event(self, tokens: list[Token]) -> Call:
-        while tokens and tokens[0].is_sign(*BRACKETS) and len([*outside_brackets(tokens)]) == 1:
-            tokens = tokens[1:-1]
-        negated = [place for place, token in outside_brackets(tokens) if token.is_sign(r"\notin")]
-        if len(negated) == 1 and not any(
-            t.is_sign(*QUANTIFIERS, *AND, *OR, ",") for _, t in outside_brackets(tokens)
-        ):
-            tokens[negated[0]] = Token("sign", r"\in")
-            return call("not", holds(box("event", tokens)))
-        return holds(box("event", tokens))
-
-    def _clause(self, has_commas: bool) -> Call:
-        tokens, length = self._tokens, 0
-        if tokens.at(*QUANTIFIERS, *_UNIONS):
-            return self._over_events(has_commas)
-        while not (
-            tokens.peek(length).is_sign(*CLOSERS, *AND, *OR, ",", "then")
-            or tokens.peek(length).kind == "end"
-        ):
-            length += len(tokens.group(length))
-        if not length or any(
-            tokens.peek(place).is_sign(r"\dots") for place in range(min(length, 1))
-        ):
-            raise tokens.unexpected()
-        rest = len(tokens.saved()) - length
-
-        def understood() -> Call:
-            found = self._named_event(length) or super(PaperReader, self)._clause(has_commas)
-            if len(tokens.saved()) != rest:
-                raise tokens.unexpected()
-            return found
-
-        return self._or_else(understood, lambda: self._boxed_event(tokens.skip(length)))
-
-    def _named_event(self, length: int) -> Call | None:
-        tokens = self._tokens
-        ahead = [tokens.peek(place) for place in range(length)]
-        if any(token.is_sign(*RELATIONS, "not") for _, token in outside_brackets(ahead)):
-            return None
-        raised = [t.text for t in ahead[-4:] if not t.is_sign("{", "}")][-2:]
-        if raised in (["^", "c"], ["^", r"\complement"], ["^", "C"]):
-            cut = max(place for place, token in enumerate(ahead) if token.is_sign("^"))
-            inner = tokens.skip(length)[:cut]
-        elif ahead[0].text in (r"\overline", r"\bar"):
-            inner = tokens.skip(length)[1:]
-            inner = [*inner[1:2], *inner[3:]] if inner[2:3] == [Token("sign", "}")] else inner
-        elif ahead[0].is_sign(*BRACKETS):
-            return self._event()
-        else:
-            return holds(self._name())
-        tokens.push([Token("sign", "("), *inner, Token("sign", ")")])
-        return call("not", self._event())
-
-    def _over_events(self, has_commas: bool) -> Call:
-        tokens, sign = self._tokens, self._tokens.pop().text
-        if sign in _UNIONS:
-            name, ranges = _UNIONS[sign], self._limits(sign)
-        else:
-            ahead = [tokens.peek(place) for place in range(len(tokens.saved()))]
-            outer = [token.text for _, token in outside_brackets(ahead)]
-            name = QUANTIFIERS[sign]
-            ranges = self._loose_ranges(False, ends=(":",) if ":" in outer else (",",))
-            tokens.expect(":", ",")
-        if not ranges:
-            raise tokens.unexpected()
-        with self._binding_of(*(each.index for each in ranges)):
-            body = self._clause(has_commas) if sign in _UNIONS else self._statement(has_commas)
-        for each in reversed(ranges):
-            if each.condition:
-                is_all = name == "forall"
-                body = (
-                    call("implies", each.condition, body)
-                    if is_all
-                    else all_of([each.condition, body])
-                )
-            body = call(name, body, each.index, each.first, each.last)
-        return body
-
-    def _membership(self, member: Formula) -> Call:
-        tokens = self._tokens
-        if tokens.at("[") and len(parted(tokens.group()[1:-1], ",")) == 1 and self._in_event:
-            tokens.pop()
-            return all_of([call("<=", number(1), member), call("<=", member, *self._inside("]"))])
-        return super()._membership(member)

@@ -236,14 +236,14 @@ class _Walker:
             self.steps.append(step)
             if isinstance(link, str):
                 self._unread(step, link, clause, place)
-            elif definition := prose.definition(link, clause, place):
+            elif definition := prose.definitions.definition(link, clause, place):
                 step.reading, step.role = link, "It defines its symbol."
-                prose.define(definition, link, clause)
+                prose.definitions.define(definition, link, clause)
             elif is_assumed and not (
                 place and links[0] is not link and self.steps[-2].role.startswith("It def")
             ):
                 step.reading, step.role = link, "It is assumed."
-                prose.assume_displayed(link, clause)
+                prose.hypotheses.assume_displayed(link, clause)
             elif skips:
                 step.fault = "a comment says to skip it"
             else:
@@ -251,7 +251,7 @@ class _Walker:
         if len(self._links) == len(links) > 1:
             numbers, claims = zip(*self._links, strict=True)
             if whole := _from_end_to_end([claim.tree for claim in claims]):
-                prose.claim(Reading(whole), clause, numbers)
+                prose.hypotheses.claim(Reading(whole), clause, numbers)
 
     def _unread(self, step: Step, fault: str, clause: Clause, place: int) -> None:
         """A definition is one even if its value cannot be read."""
@@ -260,13 +260,16 @@ class _Walker:
             head = self._formulas.term(clause.chain.sides[place]).tree
         is_first = step.at.text == "==" and not place and head and symbol_of(head)
         if step.at.text in (DEFINES, IS_DEFINED_AS) or (
-            head and is_first and fault != HIDES_A_CONSTANT and self._prose.defines(head, clause)
+            head
+            and is_first
+            and fault != HIDES_A_CONSTANT
+            and self._prose.definitions.defines(head, clause)
         ):
             step.role = f"It defines its symbol, in a way that was not read: {fault}."
         else:
             step.fault = fault
         if step.role or (clause.is_near and clause.mood != Mood.CLAIM):
-            self._prose.doubt(clause, redefines=bool(step.role))
+            self._prose.hypotheses.doubt(clause, redefines=bool(step.role))
 
     def _link(self, chain: Chain, place: int) -> Reading | str:
         """Or why it cannot be read."""
@@ -311,7 +314,7 @@ class _Walker:
         if clause.mood not in (Mood.BARRED, Mood.SOME) and not re.search(
             "contradict|⇔|either", sentence.words
         ):
-            self._prose.claim(link, clause, (len(self.steps) - 1,))
+            self._prose.hypotheses.claim(link, clause, (len(self.steps) - 1,))
             self._links.append((len(self.steps) - 1, link))
         else:
             context.lapsed.append(Fact(Kind.GIVEN, step.at, statement=claim))
