@@ -37,7 +37,15 @@ def test_the_race_meets_the_rare_ruin_that_a_few_runs_miss():
     played, _ = raced(TRAP, ["greedy", "ucb(3, 1)"], 10**5)
     assert [one.recommended for one in played.values()] == [True, False]
     assert played["greedy"].starved
+    assert played["greedy"].outcome == "beaten"
+
+
+def test_a_ruin_too_rare_for_a_lower_limit_is_named_as_the_reason(monkeypatch):
+    monkeypatch.setattr(racing, "_BUDGET", 0.01)
+    rare = ["discrete([-1, 1], [1/500, 499/500])", "constant(-1/2)"]
+    played, _ = raced(rare, ["greedy", "ucb(3, 1)"], 10**5)
     assert played["greedy"].outcome == "ruined"
+    assert played["greedy"].low < played["ucb(3, 1)"].high < played["greedy"].regret[-1]
     assert played["greedy"].worst > 1.4 * 10**5
 
 

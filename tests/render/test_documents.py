@@ -16,12 +16,12 @@ from markdown_it import MarkdownIt
 from tests.render.samples import CURVES, LEMMAS, SAMPLE, claim, results_of, with_text
 from theorycheck.claims.evidence import Evidence
 from theorycheck.core.plots import Plot, Series
-from theorycheck.core.verdicts import Verdict
+from theorycheck.core.verdicts import ProvedLemma, Verdict
 from theorycheck.render.documents import write_documents
 from theorycheck.render.junit import junit_report
 from theorycheck.render.latex import latex_table
 from theorycheck.render.outline import Outline
-from theorycheck.render.proofs import lemma_tree, step_tree
+from theorycheck.render.proofs import lemma_entries, lemma_tree, step_tree
 from theorycheck.render.webpage import Drawing, telling
 from theorycheck.running.storage import save_results
 
@@ -122,6 +122,15 @@ def test_a_lemma_is_set_out_once_however_many_proofs_rest_on_it(tmp_path):
     (root,) = lemma_tree(LEMMAS)
     assert [part.lemma.name for part in root.parts] == ["library/chernoff", "library/markov"]
     assert [len(part.parts) for part in root.parts] == [1, 0]
+
+
+def test_a_lemma_has_a_line_for_each_conclusion_and_a_step_links_to_it(tmp_path):
+    lemma = ProvedLemma("own/one", "`x > 0` and `x < 1 or x > 2`, given `y > x`", (), ())
+    one = claim("a", evidence=Evidence("", ["1. By own/one, `x > 0`."], lemmas=[lemma]))
+    (entry,) = lemma_entries([one]).values()
+    assert entry.sides == ("given `y > x`", ["`x > 0`", "`x < 1 or x > 2`"])
+    write_documents(results_of(one), tmp_path)
+    assert 'By <a class="id" href="#lemma:1">own/one</a>,' in read(tmp_path, "report.html")
 
 
 def test_steps_nest_by_their_numbers_and_the_deepest_are_left_out_first():

@@ -3,6 +3,8 @@ import io
 import math
 import re
 import unicodedata
+from urllib.parse import unquote
+from xml.etree import ElementTree
 
 import pytest
 from msgspec.structs import replace
@@ -11,6 +13,7 @@ from tests.render.samples import CURVES, GRID
 from theorycheck.core.plots import Mark, Plot, Series
 from theorycheck.core.spreadsheets import csv_text
 from theorycheck.render.cells import cell_text
+from theorycheck.render.pages import _svg_address
 from theorycheck.render.plots import data_csv, draw, image
 
 
@@ -100,3 +103,13 @@ def test_a_spreadsheet_runs_no_text_and_keeps_negative_numbers():
 )
 def test_figures(value, text):
     assert cell_text(value) == text
+
+
+def test_a_drawing_in_a_page_keeps_its_text_and_is_far_smaller():
+    label = """1.23456 "a" 'b' #%20 & <g id="c"> M 1"""
+    svg = image(Plot(label, "x", "y", [Series("one", [1, 2], [3, 4])]), "svg")
+    address = _svg_address(svg)
+    assert not set(address) & set('"#&')
+    assert len(address) < 0.7 * len(svg)
+    root = ElementTree.fromstring(unquote(address.partition(",")[2]))
+    assert label in root.itertext()

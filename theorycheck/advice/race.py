@@ -27,6 +27,8 @@ _FEWEST_STARTS, _USUAL_STARTS = 128, 2048
 _SHORTEST_TRIAL = 20_000
 _RUINOUS, _HOPELESS, _CLOSE = 20, 10, 1.5
 """Times the leader's regret."""
+_FLUKE = 0.9
+"""The share of a single ruin that may be bad luck."""
 _PRECISE = 0.3
 """The width of an interval, as a share of the leader's regret."""
 
@@ -95,7 +97,10 @@ class _Entrant:
         high = self.limits(round_)[1] * (1 if is_final or not self.wants() else _HOPELESS)
         # A rule, not an interval: a ruin is too rare to have a useful lower limit.
         is_ruined = other.runs.worst > _RUINOUS * max(high, self.runs.worst)
-        return high < (other.mean(round_) if is_ruined else other.limits(round_)[0])
+        if not is_ruined:
+            return high < other.limits(round_)[0]
+        # One ruin in few starts overstates the mean, so while the race lasts more are tried.
+        return high < other.mean(round_) - (0 if is_final else _FLUKE * other.runs.heaviest)
 
 
 def race(

@@ -143,6 +143,11 @@ class Sampling:
         return max(float(high[-1]) for _, high, _ in self._whole.values())
 
     @property
+    def heaviest(self) -> float:
+        """The most that one run adds to the mean at the last round."""
+        return max(float(part.high[:, -1].max()) / len(part) for part in self.parts)
+
+    @property
     def pulls(self) -> Floats:
         """At the last round. Starved runs and the others are weighed by their shares of starts."""
         if not (starved := self.starved):

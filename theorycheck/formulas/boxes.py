@@ -84,7 +84,7 @@ def _boxes(node: Formula, slashed: int) -> list[Box]:
         case Negation(operand):
             return [Box("sign", "−"), *_term(operand, slashed)]
         case Binary("^", base, exponent):
-            return _power(base, _row(_boxes(exponent, max(slashed, _SHORT))), slashed)
+            return _power(base, _row(_boxes(exponent, _LONG)), slashed)
         case Binary("/", top, bottom):
             return _quotient(top, bottom, slashed)
         case Binary("*", left, right):
@@ -170,7 +170,7 @@ def _power(base: Formula, exponent: Box, slashed: int) -> list[Box]:
 
 def _quotient(top: Formula, bottom: Formula, slashed: int) -> list[Box]:
     if _is_stacked(top, bottom, slashed):
-        rows = (_row(_boxes(part, max(slashed, _SHORT))) for part in (top, bottom))
+        rows = (_row(_boxes(part, _LONG)) for part in (top, bottom))
         return [Box("fraction", parts=tuple(rows))]
     above = _factor(top, slashed)
     below = _operand(bottom, POWER, slashed)
@@ -239,7 +239,7 @@ def _call(call: Call, slashed: int) -> list[Box]:
             operator = Box("fraction", parts=(partial, _row([partial, _name(name)])))
             return [operator, *_operand(function, ATOM, slashed)]
     # The arguments of a law or a policy are settings, and read best on one line.
-    flat = slashed if call.name in SIGNATURES or call.name in FORMS else max(slashed, _SHORT)
+    flat = slashed if call.name in SIGNATURES or call.name in FORMS else _LONG
     arguments = [_boxes(argument, flat) for argument in call.arguments]
     named = [[_name(k), Box("operator", "="), *_boxes(v, flat)] for k, v in call.keywords]
     head = Box("letter" if len(call.name) == 1 else "function", call.name)

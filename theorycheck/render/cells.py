@@ -43,7 +43,9 @@ def is_figure(value: Cell) -> bool:
 def columns_of(
     headings: Sequence[str], rows: Sequence[Sequence[Cell]]
 ) -> tuple[list[int], list[int]]:
-    """Those of long text, which go above a row until the rest fit across a page; and the rest."""
+    """Those of long text, which go above a row until the rest fit across a page; and the rest
+    that are not empty.
+    """
 
     def width(column: int) -> int:
         texts = (cell_text(row[column]) for row in rows if column < len(row))
@@ -53,7 +55,12 @@ def columns_of(
     for column in sorted(range(len(widths)), key=widths.__getitem__, reverse=True)[:-1]:
         if sum(w for place, w in enumerate(widths) if place not in above) > _PAGE_WIDTH:
             above.add(column)
-    return sorted(above), [column for column in range(len(widths)) if column not in above]
+    empty = {
+        c
+        for c in range(len(widths))
+        if rows and all(row[c : c + 1] == [""] for row in map(list, rows))
+    }
+    return sorted(above), [c for c in range(len(widths)) if c not in above | empty]
 
 
 def entry_text(name: str, value: Cell) -> str:

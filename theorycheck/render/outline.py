@@ -1,5 +1,6 @@
 """Results arranged as a referee would: findings by gravity, then each paper by statement."""
 
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -193,10 +194,15 @@ def anchor(claim_id: str) -> str:
 
 
 def formal_lines(claim: ClaimResult) -> list[str]:
-    """The formal statement, with its definitions on one line and its hypotheses on another."""
+    """The formal statement, with a line for its definitions, its hypotheses and each part."""
     lines = list(claim.formal[:1])
     for before, line in pairwise(claim.formal):
-        if before.startswith("where ") and line.startswith("where "):
+        if part := re.match(r"part \d+: ", line):
+            if before.startswith(part[0]):
+                lines[-1] += f", {line.removeprefix(part[0])}"
+            else:
+                lines.append(line)
+        elif before.startswith("where ") and line.startswith("where "):
             lines[-1] += f", {line.removeprefix('where ')}"
         elif not any(text.startswith(("`", "where ")) for text in (before, line)):
             lines[-1] += f"; {line}"

@@ -3,10 +3,11 @@
 A page's template extends `layout.html`, and may import `table` and `figure` from `parts.html`.
 """
 
-import base64
+import re
 from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
+from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -52,8 +53,16 @@ def _printable(value: object) -> object:
     return printable(value) if type(value) is str else value
 
 
-def _svg_address(svg: bytes) -> str:
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+def _svg_address(svg: bytes) -> Markup:
+    """A third of the size that Matplotlib's file has in base 64. Text between tags is kept."""
+    drawing = re.sub(r"(?s)^.*?(?=<svg)|<metadata>.*?</metadata>|(?<=>)\n *", "", svg.decode())
+    drawing = re.sub(r"<[^>]*>", lambda tag: _compact(tag[0]), drawing)
+    return Markup("data:image/svg+xml," + quote(drawing, safe="<>=' /:;,()*{}"))
+
+
+def _compact(tag: str) -> str:
+    tag = re.sub(r"(?<=\d\.\d\d)\d+|(?<=<g) id=\S+\"| transform=\"rotate\(-0 .*?\"|'", "", tag)
+    return re.sub(r"\s+(?=[ML] )|(?<=[ML:;]) ", "", " ".join(tag.split())).replace('"', "'")
 
 
 @cache

@@ -135,6 +135,7 @@ def _draw_curves(figure: Figure, axes: Axes, plot: Plot) -> None:
     if keys:
         labels = [_wrapped(label, _LINE_OF_TEXT + 8) for _, label in keys]
         columns = max(1, min(3, _LINE_OF_TEXT // (max(map(len, labels)) + 4)))
+        columns = 2 if (len(labels), columns) == (4, 3) else columns  # no entry on its own
         lines = math.ceil(sum(label.count("\n") + 1 for label in labels) / columns)
         figure.set_figheight(_HEIGHT + _LEGEND_LINE * lines)
         # Matplotlib leaves out a label that starts with an underscore.

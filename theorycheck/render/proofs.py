@@ -54,7 +54,44 @@ def lemma_tree(lemmas: Sequence[ProvedLemma]) -> list[LemmaBranch]:
     return [branch(name) for name in named if name not in used]
 
 
-def lemma_anchors(claims: Sequence[ClaimResult]) -> dict[tuple[str, str], tuple[str, ProvedLemma]]:
+@dataclass(frozen=True)
+class LemmaEntry:
+    anchor: str
+    lemma: ProvedLemma
+    uses: list[ProvedLemma]
+    claims: list[str]
+    """Those whose proofs rest on it."""
+
+    @property
+    def sides(self) -> tuple[str, list[str]]:
+        """The hypotheses; and the conclusions apart, since in one line an `or` among them would
+        seem to join its neighbours.
+        """
+        conclusions, *given = re.split(r"(?<=`), (?=given|with)", self.lemma.statement, maxsplit=1)
+        return "".join(given), re.split(r"(?<=`) and (?=`)", conclusions)
+
+
+_Entries = dict[tuple[str, str], LemmaEntry]
+
+
+def lemma_entries(claims: Sequence[ClaimResult]) -> _Entries:
     """Each lemma once, by name and statement, however many proofs rest on it."""
-    found = {(x.name, x.statement): x for claim in claims for x in claim.evidence.lemmas}
-    return {key: (f"lemma:{number}", found[key]) for number, key in enumerate(sorted(found), 1)}
+    keys = sorted({(x.name, x.statement) for claim in claims for x in claim.evidence.lemmas})
+    anchors, entries = {key: f"lemma:{n}" for n, key in enumerate(keys, 1)}, _Entries()
+    for claim in claims:
+        for lemma in claim.evidence.lemmas:
+            key = lemma.name, lemma.statement
+            uses = [other for other in claim.evidence.lemmas if other.name in lemma.uses]
+            entries.setdefault(key, LemmaEntry(anchors[key], lemma, uses, []))
+            entries[key].claims.append(claim.id)
+    return {key: entries[key] for key in keys}
+
+
+def citing(steps: Sequence[str], lemmas: Sequence[ProvedLemma]) -> list[str]:
+    """With the name of each lemma quoted, so that it can become a link."""
+    quoted = {f"By {lemma.name},": f"By `{lemma.name}`," for lemma in lemmas}
+    return [re.sub(r"By \S+,", lambda found: quoted.get(found[0], found[0]), x) for x in steps]
+
+
+def lemma_links(lemmas: Sequence[ProvedLemma], entries: _Entries) -> dict[str, str]:
+    return {lemma.name: f"#{entries[lemma.name, lemma.statement].anchor}" for lemma in lemmas}

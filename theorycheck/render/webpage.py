@@ -17,7 +17,7 @@ from theorycheck.render.outline import (
     tells_witness,
 )
 from theorycheck.render.pages import page
-from theorycheck.render.proofs import lemma_anchors, lemma_tree, step_tree
+from theorycheck.render.proofs import citing, lemma_entries, lemma_links, lemma_tree, step_tree
 
 MOST_STEPS, MOST_ROWS = 40, 100
 """Of one claim and of one table. The page says how many more `results.json` holds."""
@@ -65,7 +65,9 @@ def html_report(outline: Outline, drawings: Mapping[str, Sequence[Drawing]]) -> 
         links=links,
         trusts=Counter(name for claim in claims for name in claim.trusts).most_common(),
         controls=Counter(claim.mutant.verdict for claim in claims if claim.mutant),
-        lemmas=lemma_anchors(claims),
+        lemmas=lemma_entries(claims),
+        lemma_links=lemma_links,
+        citing=citing,
         lemma_tree=lemma_tree,
         step_tree=step_tree,
         telling=telling,
