@@ -4,7 +4,8 @@ import pytest
 
 from theorycheck.latex import relevance
 from theorycheck.latex.notation import symbols_of
-from theorycheck.latex.questions import Setting, posed
+from theorycheck.latex.questions import posed
+from theorycheck.latex.setting import Setting
 
 STEP = r" \[ 0 \le y - x \]"
 

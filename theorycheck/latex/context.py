@@ -27,6 +27,9 @@ class Scope:
     looks_back: bool = False
     """Whether it may take over the hypotheses of earlier statements."""
     final: list[Fact] = field(default_factory=list)
+    proves: "Scope | None" = None
+    argued: list[Fact] = field(default_factory=list)
+    """Of a statement, what its proof has added by its end."""
 
 
 class Context:
@@ -37,6 +40,8 @@ class Context:
         self._statements: dict[str, Scope] = {}
         self._latest: Scope | None = None
         self._of_statements: set[Fact] = set()
+        self._in_definitions: set[Fact] = set()
+        """The families that a definition of their own gives to the whole paper."""
 
     @property
     def environment(self) -> str:
@@ -163,7 +168,7 @@ class Context:
                 self.add(fact)
         scope = self.scopes[-1]
         scope.final, scope.looks_back = statement.final, statement.looks_back
-        scope.is_closed = True
+        scope.is_closed, scope.proves = True, statement
         return True
 
     def start_section(self, level: int) -> Scope:
@@ -180,9 +185,17 @@ class Context:
         own = [fact for fact in final if fact not in outer]
         lapsed = [fact for fact in self.lapsed if fact not in earlier]
         self.live, self.lapsed = list(scope.live), list(scope.lapsed)
-        if scope.is_closed and scope.kind == "section":
-            return
+        if scope.proves:
+            scope.proves.argued = [fact for fact in own if fact not in scope.final]
         kept = [fact for fact in own if _outlasts(fact, scope)]
+        if scope.is_closed and scope.kind == "section":
+            for fact in (fact for fact in kept if fact in self._in_definitions):
+                self.add(fact)
+            return
+        if scope.kind == "setting":
+            self._in_definitions |= {
+                fact for fact in kept if fact.kind == Kind.DEFINED and fact.parameters
+            }
         for fact in kept:
             self.add(fact)
         left = [*lapsed, *(fact for fact in own if fact not in kept)]

@@ -123,7 +123,12 @@ class Definitions:
             )
             context.add(
                 Fact(
-                    Kind.GIVEN, at, subjects, statement, life=Life.SENTENCE if is_guarded else life
+                    Kind.GIVEN,
+                    at,
+                    subjects,
+                    statement,
+                    life=Life.SENTENCE if is_guarded else life,
+                    is_conditional=is_guarded or life == Life.SENTENCE,
                 )
             )
         if not context.about(min(subjects), Kind.FREE, Kind.DEFINED) or isinstance(head, Variable):

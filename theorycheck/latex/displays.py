@@ -8,7 +8,15 @@ from typing import Literal, NamedTuple
 
 from theorycheck.formulas.pasted.symbols import SIGNS
 from theorycheck.formulas.tree import COMPARISONS
-from theorycheck.latex.lexemes import DIRECTIVE, PARAGRAPH, Lexeme, Lexemes, Stream, source_of
+from theorycheck.latex.lexemes import (
+    DIRECTIVE,
+    PARAGRAPH,
+    Lexeme,
+    Lexemes,
+    Stream,
+    lexemes_of,
+    source_of,
+)
 from theorycheck.latex.macros import SIZES
 
 ROW = " ¶ "
@@ -94,6 +102,10 @@ _ROWS = re.compile(r"\\(?:begin|end)\{(split|aligned|gathered|multlined|aligneda
 _HYPOTHESIS_IN_A_NOTE = re.compile(
     r"\\(?:tag\*?|stackrel|overset)\{(?:\\text\{)?[^{}]*(?:[<>]|\\[lg]e|\\in\b)"
 )
+_BRACES = (r"\underbrace", r"\overbrace", r"\underbracket")
+_TERM_NAME = re.compile(
+    r"(\([a-zA-Z]\))|(?::=|=:|\\eqqcolon|\\coloneqq|\\triangleq)(\([a-zA-Z]\)|[a-zA-Z](?:_\w)?)"
+)
 _GAPS = ("row", "tab", "gap")
 _DOTS = re.compile(r"\\[lc]?dots[a-z]?|\.\.|…")
 _SYMBOL = re.compile(
@@ -160,6 +172,19 @@ def pieces_of(lexemes: Lexemes, is_displayed: bool, earlier: Chain | None = None
     return pieces
 
 
+def named_terms(lexemes: Lexemes) -> Iterator[Chain]:
+    """The definition in each brace that gives its term a name, such as (a) or =: S."""
+    stream = Stream(lexemes)
+    while stream:
+        if (brace := stream.pop()).text in _BRACES:
+            inside = stream.argument()
+            label = _script(stream) if stream.take("_", "^") else []
+            words = re.sub(r"\\(?:text|math)\w*|\\[,;: ]|[{}$\s]", "", source_of(label))
+            if found := _TERM_NAME.fullmatch(words):
+                name = list(lexemes_of(found[1] or found[2], brace.file, brace.line))
+                yield Chain([name, list(_tidied(inside))], brace.saying(DEFINES))
+
+
 def _tidied(lexemes: Lexemes) -> Iterator[Lexeme]:
     """Without labels and braces of annotation, and with one lexeme for a sign that has a note."""
     stream = Stream(lexemes)
@@ -171,7 +196,7 @@ def _tidied(lexemes: Lexemes) -> Iterator[Lexeme]:
             stream.argument()
         elif text == r"\ensuremath":
             stream.push([x for x in stream.argument() if x.text != "$"])
-        elif text in (r"\underbrace", r"\overbrace", r"\underbracket"):
+        elif text in _BRACES:
             inside = stream.argument()
             if stream.take("_", "^"):
                 _script(stream)
@@ -194,12 +219,13 @@ def _tidied(lexemes: Lexemes) -> Iterator[Lexeme]:
             yield lexeme
 
 
-def _script(stream: Stream) -> None:
-    r"""Drop one, which may be written _\text{so}."""
+def _script(stream: Stream) -> list[Lexeme]:
+    r"""Take one, which may be written _\text{so}."""
     is_bare = stream.next_word() != "{"
     found = stream.argument()
     if found and is_bare and found[0].is_command and stream.next_word() == "{":
-        stream.argument()
+        return [*found, *stream.argument()]
+    return found
 
 
 def _noted(command: Lexeme, note: list[Lexeme], base: list[Lexeme]) -> list[Lexeme]:

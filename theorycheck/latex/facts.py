@@ -1,5 +1,6 @@
 """What a paper says of its symbols, one fact at a time."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum, auto
 from functools import cached_property
@@ -13,12 +14,13 @@ from theorycheck.formulas.logic import (
     is_real,
     is_statement,
 )
-from theorycheck.formulas.tree import BINDERS, Call, Formula, children, variables
+from theorycheck.formulas.tree import BINDERS, Call, Formula, Variable, children, variables, walk
 from theorycheck.latex.lexemes import Lexeme
 from theorycheck.latex.notation import symbol_of, symbols_of
 
-CHANCE, LAWS, LOGARITHM = "(chance)", "(laws)", "(logarithm)"
-"""Subjects of a doubt: the outcomes that a relation is about, joint laws, the base of log."""
+CHANCE, LAWS, LOGARITHM, CASES = "(chance)", "(laws)", "(logarithm)", "(cases)"
+"""Subjects of a doubt: the outcomes that a relation is about, joint laws, the base of log, and
+whether what follows is said of one case alone."""
 
 
 class Kind(Enum):
@@ -32,6 +34,8 @@ class Kind(Enum):
     FREE = auto()
     """The symbol may take any value that the hypotheses allow."""
     RANDOM = auto()
+    DRAWN = auto()
+    """Somewhere in the paper these symbols are treated as random."""
     NO_NUMBER = auto()
     DESCRIBED = auto()
     """Words say what the symbol is, and were not understood."""
@@ -68,16 +72,16 @@ class Fact:
     is_implied: bool = False
     """Whether custom supplies it, and not the text."""
     is_new: bool = False
-    """Whether a symbol that is set free starts afresh. Its `statement` has the new bounds."""
+    """Whether a symbol that is set free starts afresh. Its `statement` has the new bounds.
+    Of a doubt, whether it is a definition that was not read."""
+    occasions: frozenset[str] = frozenset()
+    """The indices of the sentence that introduces a symbol, with which that may change."""
+    is_conditional: bool = False
+    """Whether it may hold on an event alone."""
     grounds: tuple["Fact", ...] = ()
     """If the text does not state it, what it was proved from."""
     scope: object = field(default=None, repr=False)
     """The statement that exported it."""
-
-    @property
-    def is_conditional(self) -> bool:
-        """Whether it may hold on an event alone."""
-        return self.kind == Kind.CLAIMED or (self.kind == Kind.GIVEN and self.life == Life.SENTENCE)
 
     @cached_property
     def symbols(self) -> frozenset[str]:
@@ -115,3 +119,13 @@ def between(low: Formula, middle: Formula, high: Formula) -> Call:
 
 def is_of_reals(statement: Call) -> bool:
     return all(is_real(as_link(part)) for part in conjuncts(statement))
+
+
+def ends_in(statements: Iterable[Formula], indices: Collection[str] = ()) -> set[str]:
+    """The letters at which a sum starts or stops, and the `indices` in its ends."""
+    parts = (part for statement in statements for part in walk(statement))
+    ranges = (part for part in parts if is_call(part, *BINDERS) and part.name != "integral")
+    ends = [end for part in ranges for end in part.arguments[2:]]
+    return {
+        name for end in ends for name in variables(end) if end == Variable(name) or name in indices
+    }

@@ -17,6 +17,7 @@ _LIMITING = re.compile(
     r"|latter) case|regime|trivial|nothing to prove|vacuous"
 )
 _BY_CHANCE = re.compile(r"with (?:high )?probability|\bevents?\b|condition(?:al|ed|ing)|w\.[hp]\.")
+_CASE = re.compile(r"\b(?:cases?|if|when|whenever|once|unless|outside|holds|occurs|(?:on|under) §)")
 _BASE = re.compile(
     r"log\w* [^.]*\bbase[- ](?:2|two|10|§)|base[- ](?:2|two|10) log|binary log|in bits"
 )
@@ -78,6 +79,10 @@ def doubted(
             yield frozenset(named | bare)
     elif is_worded and assumes(sentence) and is_argued:
         yield frozenset()
+
+
+def names_a_case(sentence: Parsed) -> bool:
+    return bool(_CASE.search(sentence.words))
 
 
 def assumes(sentence: Parsed) -> bool:

@@ -7,8 +7,9 @@ from dataclasses import replace
 from theorycheck.formulas.logic import call, conjuncts, is_entry
 from theorycheck.formulas.pasted.forms import INFINITY
 from theorycheck.formulas.tree import Call, Variable, variables
+from theorycheck.latex import hedges
 from theorycheck.latex.displays import DEFINES
-from theorycheck.latex.facts import Fact, Kind, Life
+from theorycheck.latex.facts import CASES, CHANCE, Fact, Kind, Life
 from theorycheck.latex.mathematics import Reading, UnreadError
 from theorycheck.latex.notation import occurrences, replaced, symbol_of, symbols_of
 from theorycheck.latex.place import ASSUMING, CONDITIONS, Place
@@ -31,6 +32,8 @@ class Hypotheses:
         subjects = frozenset(str(member.symbol) for member in members)
         is_new &= bool(members)
         is_turn = clause.mood in (Mood.ASSUME, Mood.IF) or clause.mood == Mood.FOR
+        is_case = life == Life.SENTENCE or "case" in self._place.sentence.words
+        is_case |= clause.mood == Mood.ASSUME and context.environment == "proof"
         for part in conjuncts(link.tree) if isinstance(link.tree, Call) else ():
             whole = (
                 part
@@ -49,6 +52,7 @@ class Hypotheses:
                 text=link.guess,
                 life=life,
                 others=others,
+                is_conditional=is_case,
             )
             if is_turn:
                 context.lapse(lambda old, new=fact: self._is_other_case(old, new))  # type: ignore[misc]
@@ -108,8 +112,19 @@ class Hypotheses:
         members = clause.stated.subjects if clause.stated and not steps else []
         subjects = frozenset(str(member.symbol) for member in members)
         whole = self._place.indices.for_all(link.tree, is_new=True)
+        is_sure = bool(steps) and not hedges.names_a_case(self._place.sentence)
+        is_sure = is_sure and not any(map(_limits_outcomes, self._context.live))
         self._context.add(
-            Fact(Kind.CLAIMED, clause.at, subjects, whole, life=life, steps=steps, labels=labels)
+            Fact(
+                Kind.CLAIMED,
+                clause.at,
+                subjects,
+                whole,
+                life=life,
+                steps=steps,
+                labels=labels,
+                is_conditional=not is_sure,
+            )
         )
 
     def doubt(self, clause: Clause, redefines: bool = False) -> None:
@@ -128,7 +143,14 @@ class Hypotheses:
             life = self._place.life(clause.mood, not symbols & self._place.seen)
             life = min(life, Life.PARAGRAPH) if clause.mood in (Mood.BARRED, Mood.CLAIM) else life
             self._context.add(
-                Fact(Kind.DOUBT, clause.at, frozenset(symbols), text=self._place.quote(), life=life)
+                Fact(
+                    Kind.DOUBT,
+                    clause.at,
+                    frozenset(symbols),
+                    text=self._place.quote(),
+                    life=life,
+                    is_new=redefines or is_let,
+                )
             )
 
     def _names_in(self, clause: Clause) -> set[str]:
@@ -140,3 +162,10 @@ class Hypotheses:
                 ]
                 found |= {name + count for name in names for count in ("", "/1", "/2")}
         return found
+
+
+def _limits_outcomes(fact: Fact) -> bool:
+    """Whether what follows it may be said of an event, or of a case."""
+    if fact.kind == Kind.DOUBT:
+        return fact.subjects <= {CHANCE, CASES}
+    return fact.kind == Kind.GIVEN and fact.is_conditional

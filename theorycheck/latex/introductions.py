@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from theorycheck.formulas.logic import all_of, call, conjuncts, is_entry
 from theorycheck.formulas.pasted.forms import INFINITY
 from theorycheck.formulas.tree import Call, Variable
 from theorycheck.latex import hedges
 from theorycheck.latex.definitions import Definitions
+from theorycheck.latex.dependence import occasions
 from theorycheck.latex.facts import Fact, Kind, Life, side_of
 from theorycheck.latex.lexemes import Lexeme
 from theorycheck.latex.mathematics import Reading
@@ -49,6 +51,15 @@ class Introductions:
         self._explained, self._freed = phrases.explained, set[str]()
         self.is_understood = bool(self._said)
 
+    def _add(self, fact: Fact) -> None:
+        sentence = self._place.sentence
+        for place, clause in enumerate(sentence.clauses):
+            if fact.at is clause.at and fact.kind in (Kind.FREE, Kind.DESCRIBED):
+                fact = replace(
+                    fact, occasions=occasions(sentence, place, min(fact.subjects), self._formulas)
+                )
+        self._context.add(fact)
+
     def take_rest(self, at: Lexeme) -> None:
         """What the words say of symbols that no formula has alone, such as the rewards."""
         named = {
@@ -80,7 +91,7 @@ class Introductions:
         is_any = clause.mood == Mood.FOR and bool(_ANY.search(self._phrase_before(place)))
         is_let = clause.mood == Mood.LET and clause.is_near
         if clause.mood == Mood.SOME or _UNIVERSAL.search(words):
-            context.add(
+            self._add(
                 Fact(Kind.DESCRIBED, clause.at, subjects, text=self._place.quote(), life=life)
             )
             return
@@ -105,8 +116,8 @@ class Introductions:
         if self._is_described(member, clause, place, is_bounded):
             if is_let or not is_known:
                 if is_let and is_known and _DESCRIBING.match(self._place.sentence.after(place)):
-                    context.add(Fact(Kind.FREE, clause.at, subjects, life=life, is_new=True))
-                context.add(
+                    self._add(Fact(Kind.FREE, clause.at, subjects, life=life, is_new=True))
+                self._add(
                     Fact(Kind.DESCRIBED, clause.at, subjects, text=self._place.quote(), life=life)
                 )
         elif is_declared and symbol not in self._freed and (is_afresh or not is_known):
@@ -123,7 +134,7 @@ class Introductions:
             )
             bounds = [x.tree for stated in alike for x in stated.links if isinstance(x.tree, Call)]
             life = life if not is_known else min(life, Life.SECTION)
-            context.add(
+            self._add(
                 Fact(Kind.FREE, clause.at, subjects, all_of(bounds), life=life, is_new=is_let)
             )
 
@@ -133,7 +144,7 @@ class Introductions:
             return
         is_subject = clause.chain.signs or clause.mood in ASSUMING or self._place.is_new(member)
         if is_subject and hedges.is_qualified(self._place.sentence, place):
-            context.add(Fact(Kind.DOUBT, clause.at, subjects, text=self._place.quote(), life=life))
+            self._add(Fact(Kind.DOUBT, clause.at, subjects, text=self._place.quote(), life=life))
         if isinstance(member.tree, Variable) and _AT_MOST_ONE.search(self._words_about(place)):
             bound = call("<=", member.tree, ONE)
             context.lapsed.append(Fact(Kind.GIVEN, clause.at, subjects, bound, life=life))
@@ -197,7 +208,7 @@ class Introductions:
         for member in stated.subjects if stated else ():
             subjects = frozenset({str(member.symbol)})
             if stated and stated.is_whole:
-                self._context.add(Fact(Kind.WHOLE, clause.at, subjects, life=life))
+                self._add(Fact(Kind.WHOLE, clause.at, subjects, life=life))
             if member.span and isinstance(end := member.span.last, Variable):
                 self._add_said(Said(Kind.WHOLE, Member(Reading(end))), clause.at, life)
                 size = call(">=", end, member.span.first)
@@ -207,9 +218,7 @@ class Introductions:
             if stated and stated.is_vector and is_entry(member.tree):
                 vector = Call(member.tree.name, member.tree.arguments[:-1])
                 name = symbol_of(vector) if vector.arguments else vector.name[:-2]
-                self._context.add(
-                    Fact(Kind.NO_NUMBER, clause.at, frozenset({str(name)}), life=life)
-                )
+                self._add(Fact(Kind.NO_NUMBER, clause.at, frozenset({str(name)}), life=life))
             for said in [said for said in self._said if said.subject.symbol == member.symbol]:
                 self._said.remove(said)
                 if said.kind in kinds:
@@ -229,14 +238,22 @@ class Introductions:
                 laws = [fact.text for fact in self._context.about(min(subjects), Kind.RANDOM)]
                 if COPIES in laws and said.subject.span and _has_one_symbol(statement):
                     statement = call("forall", *statement.arguments[:3], INFINITY)
-                self._context.add(
-                    Fact(said.kind, at, subjects, statement, life=life, is_implied=said.is_implied)
+                self._add(
+                    Fact(
+                        said.kind,
+                        at,
+                        subjects,
+                        statement,
+                        life=life,
+                        is_implied=said.is_implied,
+                        is_conditional=said.kind == Kind.GIVEN and life == Life.SENTENCE,
+                    )
                 )
         elif said.kind != Kind.FREE or not self._context.about(
             said.subject.symbol, Kind.FREE, Kind.DEFINED
         ):
             text = self._place.quote() if said.kind == Kind.DESCRIBED else said.law
-            self._context.add(Fact(said.kind, at, subjects, text=text, life=life))
+            self._add(Fact(said.kind, at, subjects, text=text, life=life))
 
 
 def _has_one_symbol(statement: Call) -> bool:

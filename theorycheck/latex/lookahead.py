@@ -72,12 +72,12 @@ class LookingReader(SymbolReader):
                 return True
         return False
 
-    def _scripts_length(self) -> int:
-        length = 0
+    def _scripts_length(self, start: int = 0) -> int:
+        length = start
         while self._tokens.peek(length).is_sign("_", "^", "'"):
             length += (
                 1
                 if self._tokens.peek(length).text == "'"
                 else 1 + len(self._tokens.group(length + 1))
             )
-        return length
+        return length - start

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 
 from theorycheck.core.errors import InputError
 from theorycheck.formulas import limits
@@ -88,6 +89,8 @@ def _cause(error: InputError) -> str:
 
 class PaperReader(EventReader):
     _length = 0
+    laws: set[tuple[Token, ...]] | None = None
+    """If it is set, the law or condition of each mean and chance goes here, and is not read."""
 
     def whole(self, how: Callable[["PaperReader"], Formula]) -> Formula:
         if self._tokens.peek().kind == "end":
@@ -183,6 +186,8 @@ class PaperReader(EventReader):
                 if self._has_tuple()
                 else super()._atom()
             )
+        if length := self._at_measure():
+            return self._boxed("value", length)
         if tokens.at(r"\#"):
             return self._boxed("size", 1 + len(tokens.group(1)))
         if tokens.at(r"\lvert") and tokens.peek(1).is_sign(r"\{"):
@@ -190,6 +195,16 @@ class PaperReader(EventReader):
         if tokens.at(r"\int"):
             return self._or_else(super()._atom, self._boxed_integral)
         return super()._atom()
+
+    def _at_measure(self) -> int:
+        """The length of a letter with an event after it, such as Q_n[X > 0]."""
+        tokens = self._tokens
+        start = 1 + self._scripts_length(1)
+        group = tokens.group(start)
+        if tokens.peek().kind != "name" or not (group and group[0].is_sign("(", "[")):
+            return 0
+        is_event = any(token.is_sign(*RELATIONS) for _, token in outside_brackets(group[1:-1]))
+        return (start + len(group)) * is_event
 
     def _is_label(self, inside: Token) -> bool:
         """The (a) that stands alone names a term, and is not the variable a."""
@@ -267,9 +282,15 @@ class PaperReader(EventReader):
         length = scripts + len(group) if is_bracket else self._length_of_term(scripts)
         if tokens.peek(length).is_sign("_"):
             return self._boxed(kind, length + 1 + len(tokens.group(length + 1)), operator)
-        if not is_usual or is_conditional:
+        if self.laws is not None and is_bracket:
+            first, *conditions = parted(inside, r"\mid")
+            law = [*tokens.skip(length)[: scripts * (not is_usual)], *chain(*conditions)]
+            self.laws.add(tuple(Token(token.kind, token.text) for token in law))
+            tokens.push([Token("sign", "["), *first, Token("sign", "]")])
+        elif not is_usual or is_conditional or self.laws is not None:
             return self._boxed(kind, length, operator)
-        tokens.skip(scripts)
+        else:
+            tokens.skip(scripts)
         if operator.text == PROBABILITY:
             return call("prob", self._event())
         return self._moment(operator.text)
@@ -280,5 +301,5 @@ class PaperReader(EventReader):
             script = tokens.skip(len(tokens.group()))
             if tokens.at("(") and is_argument(tokens.group()[1:-1]):
                 return call("indicator", holds(self._boxed("event", len(tokens.group()), *script)))
-            tokens.push([Token("sign", "{"), *script, Token("sign", "}")])
+            tokens.push([Token("sign", "{"), *unbraced(script), Token("sign", "}")])
         return call("indicator", self._event())

@@ -119,6 +119,8 @@ class Notation:
     """Those that somewhere have no bracket after them."""
     measure: str = ""
     """The usual subscript of an expectation, which changes nothing."""
+    averaged: set[str] = field(default_factory=set)
+    """The letters in the subscript of an expectation, which may be what it averages over."""
     indexed: set[str] = field(default_factory=set)
     """The letters that somewhere have a subscript which is no numeral."""
 
@@ -133,7 +135,8 @@ class Notation:
                 elif token.text in (r"\E", PROBABILITY) and tokens[place + 1 : place + 2] == [
                     Token("sign", "_")
                 ]:
-                    measures[measure_of(group_at(tokens, place + 2))] += 1
+                    measures[measure_of(below := group_at(tokens, place + 2))] += 1
+                    notation.averaged |= {x.text for x in below[:2] if x.kind == "name"}
         notation.measure = next((name for name, _ in measures.most_common() if name), "")
         return notation
 

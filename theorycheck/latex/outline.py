@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal
 
-from theorycheck.latex.displays import Chain, Piece, pieces_of
+from theorycheck.latex.displays import Chain, Piece, named_terms, pieces_of
 from theorycheck.latex.expansion import Expanded
 from theorycheck.latex.lexemes import DIRECTIVE, PARAGRAPH, Lexeme, Lexemes, Stream, source_of
 
@@ -233,6 +233,7 @@ class _Outliner:
             self._add(*pieces)
             if prose:
                 self._add(" ", *(p for e in outline(Expanded(prose))[1] for p in _pieces(e)), " ")
+        self._held += [Sentence(["where ", chain], opener) for chain in named_terms(inside)]
         closing = takewhile(lambda p: isinstance(p, str) or p.is_remark, reversed(pieces))
         if any(isinstance(piece, str) and piece.strip() == "." for piece in closing):
             self._end_sentence()

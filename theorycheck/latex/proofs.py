@@ -12,14 +12,15 @@ from theorycheck.latex import relevance
 from theorycheck.latex.asking import Answer, Prover
 from theorycheck.latex.facts import Fact, Kind
 from theorycheck.latex.notation import occurrences, symbol_of, symbols_of
-from theorycheck.latex.questions import Posed, Setting, TooLargeError, posed
+from theorycheck.latex.questions import Posed, posed
+from theorycheck.latex.setting import Setting, TooLargeError
 
 _SLIGHT = 0.1
 """The share of the work for a step that is hardly going to be proved."""
 _PROMISING = 1.6
 """For a step in which no definition of a sum or a mean has to be written out."""
-_LONG = 250
-_DEEPER = 4
+_LONG, _MOST_IDLE = 250, 4
+_DEEPER = 3
 """Times the work, for a relation between reals that a first try leaves open."""
 
 
@@ -49,7 +50,7 @@ class Proofs:
 
     def best(self, claims: Sequence[Fact]) -> Asked | None:
         """A proof, or else the answer to the fullest form. None if each is too large."""
-        tried = dict[object, Asked]()
+        tried, hard = dict[object, Asked](), list[Posed]()
         for form, is_whole, share in self._forms(claims):
             if not self.is_real:
                 # A long statement costs more for each unit of work, and seldom falls late.
@@ -58,11 +59,12 @@ class Proofs:
             if asked.is_proved or (is_whole and asked.answer.verdict == Verdict.REFUTED):
                 return asked
             tried[form.question] = asked
-        for form, answer in tried.values() if self.is_real and not claims else ():
-            if answer.verdict == Verdict.UNDECIDED:
-                asked = Asked(form, self._prover.ask(form.question, _DEEPER))
-                if asked.is_proved:
-                    return asked
+            if claims and asked.answer.verdict == Verdict.UNDECIDED and not self.is_real:
+                break
+            hard += [form] * (asked.answer.verdict == Verdict.UNDECIDED and is_whole)
+        for form in hard[:1] if self.is_real and not claims else ():
+            if (asked := Asked(form, self._prover.ask(form.question, _DEEPER))).is_proved:
+                return asked
         return next(reversed(tried.values()), None)
 
     def _pose(self, goal: Call, facts: Sequence[Fact], kept: Iterable[str] = ()) -> list[Posed]:
@@ -102,19 +104,18 @@ class Proofs:
             return
         families = own & ({*defined} - {*scalars})
         lone = relevance.lone(goal, near, setting, defined) & families
-        if families and all(any(self._guesses(setting.definitions[symbol])) for symbol in lone):
+        is_known = all(any(self._guesses(setting.definitions[symbol])) for symbol in lone)
+        if claims or (families and is_known):
             for form in self._pose(goal, [*near, *self._properties(own, defined)], defined):
-                yield form, False, 1 if claims else _PROMISING
-            if claims:
-                return
+                yield form, False, _PROMISING
         signs = self._properties(setting.reach(own), scalars)
         inner = setting.reach(own)
         tight = [fact for fact in facts if fact.symbols <= inner]
         is_distracted = any(fact.kind == Kind.LAW and fact not in tight for fact in facts)
+        is_distracted |= len(facts) > len(tight) + _MOST_IDLE
         is_short = is_distracted and not claims and not relevance.lone(goal, tight, setting, ())
         for form in self._pose(goal, [*tight, *signs], scalars) if is_short else ():
-            if len(form.question.relation) < _LONG / 3:
-                yield form, False, _PROMISING
+            yield form, False, _PROMISING if len(form.question.relation) < _LONG / 3 else 0.5
         share = 1 if claims or families or is_short else _PROMISING
         share = _SLIGHT if relevance.lone(goal, facts, setting, ()) else share
         for form in self._pose(goal, [*facts, *equations, *signs], scalars):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from theorycheck.latex import hedges
 from theorycheck.latex.context import Context
 from theorycheck.latex.definitions import Definitions
-from theorycheck.latex.facts import CHANCE, LAWS, LOGARITHM, Fact, Kind, Life
+from theorycheck.latex.facts import CASES, CHANCE, LAWS, LOGARITHM, Fact, Kind, Life
 from theorycheck.latex.hypotheses import Hypotheses
 from theorycheck.latex.indices import Indices
 from theorycheck.latex.introductions import Introductions
@@ -135,6 +135,8 @@ class Prose:
             LOGARITHM: Life.PAPER,
             "": min(life, Life.SECTION),
         }
+        if hedges.names_a_case(sentence) and self._context.environment != "statement":
+            yield Fact(Kind.DOUBT, at, frozenset({CASES}))
         for symbols in hedges.doubted(
             sentence, bare, mentioned, named, is_argued, self._introductions.is_understood
         ):

@@ -32,8 +32,10 @@ from theorycheck.formulas.tree import (
     variables,
     walk,
 )
+from theorycheck.latex import chance
+from theorycheck.latex.chance import outside_means
 from theorycheck.latex.domains import conditions, without_idle
-from theorycheck.latex.facts import Fact, Kind, between, is_of_reals
+from theorycheck.latex.facts import Fact, Kind, between, ends_in, is_of_reals
 from theorycheck.latex.notation import (
     is_box,
     kind_of,
@@ -41,22 +43,10 @@ from theorycheck.latex.notation import (
     symbols_of,
     text_of_box,
 )
+from theorycheck.latex.setting import Setting, TooLargeError
 
-OF_CHANCE = ("mean", "prob", "variance")
-_MOST_NODES, _MOST_INDICES = 3_000, 3
+_MOST_INDICES = 3
 _REAL_LETTERS = re.compile(r"(?:[pqxyz]|(?!ell|tau)[a-z]{2,}|Delta)(?:_\w+)?")
-_PARAMETER = re.compile(
-    r"(?:[a-zCKLMNT]|[a-z]{2,}|Delta|Upsilon|(?:first|last)_\w+)(?:_(?:star|prime|min|max"
-    r"|up|of|\d+))*"
-)
-_GREEK = re.compile(
-    r"(?:mu|Delta|sigma|delta|alpha|beta|gamma|eta|lambda|eps|epsilon|f|g|h)(?:_(?:star"
-    r"|prime|up|of))*"
-)
-
-
-class TooLargeError(Exception):
-    """The definitions unfold to more than a prover could take."""
 
 
 @dataclass(frozen=True)
@@ -88,96 +78,8 @@ class Posed:
     parts: dict[str, str] = field(default_factory=dict)
     """What each name of a black box stands for."""
     is_real: bool = True
-
-
-class Setting:
-    """The facts at one step, by symbol."""
-
-    def __init__(self, facts: Sequence[Fact], indices: Collection[str]) -> None:
-        self.facts, self.indices = facts, frozenset(indices)
-        self._about: dict[tuple[Kind, str], list[Fact]] = {}
-        for fact in facts:
-            for symbol in fact.subjects:
-                self._about.setdefault((fact.kind, symbol), []).append(fact)
-        self.definitions = {min(f.subjects): f for f in facts if f.kind == Kind.DEFINED}
-        self._reach: dict[str, frozenset[str]] = {}
-
-    def about(self, symbol: str, kind: Kind) -> list[Fact]:
-        return self._about.get((kind, symbol), [])
-
-    def reach(self, symbols: Iterable[str]) -> frozenset[str]:
-        """With all that their definitions rest on."""
-        return frozenset().union(*map(self._reach_of, symbols))
-
-    def _reach_of(self, symbol: str) -> frozenset[str]:
-        if symbol not in self._reach:
-            self._reach[symbol] = frozenset({symbol})
-            if definition := self.definitions.get(symbol):
-                self._reach[symbol] |= self.reach(definition.symbols)
-        return self._reach[symbol]
-
-    def unfolded(self, statement: Call, kept: Collection[str], used: list[Fact]) -> Call:
-        """With each definition written out, but those of the `kept` symbols."""
-        budget = iter(range(_MOST_NODES))
-
-        def unfold(node: Formula, bound: frozenset[str], within: frozenset[str]) -> Formula:
-            if next(budget, None) is None:
-                raise TooLargeError
-            if is_call(node, *BINDERS):
-                body, index, *ends = node.arguments
-                names = variables(index)
-                if names & self.reach(symbols_of(body) - names):
-                    # A definition has this letter free, and the sum must not capture it.
-                    fresh = Variable(fresh_name(min(names), variables(body) | bound))
-                    body, index = substitute(body, {min(names): fresh}), fresh
-                ends = [unfold(end, bound, within) for end in ends]
-                return call(node.name, unfold(body, bound | variables(index), within), index, *ends)
-            if is_box(node):
-                return node
-            node = map_children(node, lambda child: unfold(child, bound, within))
-            symbol = symbol_of(node) or ""
-            if not (fact := self.definitions.get(symbol)) or symbol in (*kept, *bound, *within):
-                return node
-            used.append(fact)
-            body = unfold(
-                fact.statement.arguments[1], frozenset(fact.parameters), within | {symbol}
-            )
-            return substitute(body, dict(zip(fact.parameters, children(node), strict=True)))
-
-        return cast(Call, unfold(statement, frozenset(), frozenset()))
-
-    def is_random(self, symbol: str, outside: Collection[str]) -> bool:
-        """A symbol in a mean is, unless the paper or its own looks show it to be a parameter.
-
-        `outside` are the symbols that also stand outside all means.
-        """
-        name, _, count = symbol.partition("/")
-        if self.about(symbol, Kind.RANDOM) or symbol.startswith("?"):
-            return not symbol.startswith("?chance") or r"\mid" in symbol
-        if definition := self.definitions.get(symbol):
-            inner = outside_means(definition.statement.arguments[1]) - {*definition.parameters}
-            return any(self.is_random(other, outside) for other in inner - {symbol})
-        if symbol in self.indices:
-            return False
-        is_declared = self.about(symbol, Kind.FREE) and not self.about(symbol, Kind.DESCRIBED)
-        if is_declared and (not count or symbol in outside or name.islower()):
-            return bool(re.match("[U-Z]", name)) and symbol not in outside
-        if count:
-            return not _GREEK.fullmatch(name)
-        if symbol in outside and not re.match(r"[U-Z]|\w+_(?:hat|bar|tilde)", name):
-            return False
-        return not _PARAMETER.fullmatch(name) or name in ("tau", "xi", "N")
-
-
-def outside_means(node: Formula) -> frozenset[str]:
-    def without(part: Formula) -> Formula:
-        return number(0) if is_call(part, *OF_CHANCE) else map_children(part, without)
-
-    return symbols_of(without(node))
-
-
-def has_chance(node: Formula) -> bool:
-    return any(is_call(part, *OF_CHANCE) for part in walk(node))
+    constants: Sequence[str] = ()
+    """The symbols in its means that only custom says are not random."""
 
 
 def closed(definition: Fact) -> Call:
@@ -196,6 +98,7 @@ def posed(
     kept: Collection[str],
     whole: Collection[str] = (),
     values: Mapping[str, Formula] | None = None,
+    is_for_witness: bool = False,
 ) -> Posed:
     """The definitions of the `kept` symbols are not written out.
 
@@ -208,31 +111,19 @@ def posed(
         is_equation = fact.kind == Kind.DEFINED
         found = setting.unfolded(closed(fact) if is_equation else fact.statement, kept, used)
         given[cast(Call, substitute(found, values or {}))] = fact
-    means = (part for s in (claim, *given) for part in walk(s) if is_call(part, *OF_CHANCE))
-    inside = symbols_of(*means)
-    fixed = set[str]().union(*(outside_means(s) for s in given if has_chance(s) or is_of_reals(s)))
-    # That "the number of pulls" is at least 0 does not make it a constant.
-    counted = {s for s in fixed if setting.about(s, Kind.DESCRIBED)}
-    outside = outside_means(claim) | (fixed - (counted - ends_in([claim, *given], setting.indices)))
-    symbols = symbols_of(claim, *given)
-    # One that stands in no mean is a number at each outcome.
-    random = {
-        s
-        for s in symbols
-        if (s in inside or (inside and setting.about(s, Kind.RANDOM)))
-        and setting.is_random(s, outside)
-    }
-    if has_chance(claim):
+    symbols, is_of_chance = symbols_of(claim, *given), bool(chance.means_in(claim))
+    random = (chance.declared_in if is_for_witness else chance.random_in)(claim, [*given], setting)
+    if is_of_chance and not is_for_witness:
         # What holds on an event, or may, is not known at every outcome.
         given = {
-            s: f for s, f in given.items() if not (f.is_conditional and outside_means(s) & random)
+            s: f for s, f in given.items() if not (_is_local(s, f) and outside_means(s) & random)
         }
     namer = _Namer([claim, *given], random, setting)
     stated = {cast(Call, namer.named(statement)): fact for statement, fact in given.items()}
     named, defined = namer.named(claim), list[Call]()
     for condition in conditions(named):
         names = {symbol.partition("/")[0] for symbol in outside_means(condition)}
-        is_fixed = not (has_chance(claim) and names & namer.random.keys())
+        is_fixed = not (is_of_chance and names & namer.random.keys())
         defined += [condition] * (is_fixed and bool(symbols_of(condition)))
     sources = {text_of(s): stated.get(s) for s in without_idle([*stated, *namer.bounds], defined)}
     integers, laws = set[str](), dict[str, str]()
@@ -258,6 +149,10 @@ def posed(
     )
     integers |= symbols & ends_in([claim, *given], setting.indices)
     integers |= _whole_families([named, *stated]) - namer.functions
+    indices = (
+        x for s in (named, *stated) for part in walk(s) if is_entry(part) for x in part.arguments
+    )
+    integers |= symbols & {*"kmnKMNT"} & set[str]().union(*map(variables, indices))
     question = Question(
         text_of(named),
         tuple(sources),
@@ -266,7 +161,17 @@ def posed(
         tuple(declarations),
     )
     are_reals = not namer.random and not namer.parts and all(map(is_of_reals, [claim, *given]))
-    return Posed(question, sources, list(dict.fromkeys(used)), namer.parts, are_reals)
+    fixed = chance.presumed_constant(claim, random, setting)
+    return Posed(question, sources, list(dict.fromkeys(used)), namer.parts, are_reals, fixed)
+
+
+def _is_local(statement: Call, fact: Fact) -> bool:
+    """That a mean is small if X is would be misread at one outcome."""
+    return fact.is_conditional or (
+        fact.kind == Kind.CLAIMED
+        and statement.name == "implies"
+        and bool(chance.means_in(statement))
+    )
 
 
 def _whole_families(statements: Iterable[Formula]) -> set[str]:
@@ -281,16 +186,6 @@ def _whole_families(statements: Iterable[Formula]) -> set[str]:
     indices = [index for part in parts if is_entry(part) for index in part.arguments]
     ranges = (part for part in parts if is_call(part, *BINDERS) and part.name != "integral")
     return set().union(*map(families, [*indices, *(x for r in ranges for x in r.arguments[2:])]))
-
-
-def ends_in(statements: Iterable[Formula], indices: Collection[str] = ()) -> set[str]:
-    """The letters at which a sum starts or stops, and the `indices` in its ends."""
-    parts = (part for statement in statements for part in walk(statement))
-    ranges = (part for part in parts if is_call(part, *BINDERS) and part.name != "integral")
-    ends = [end for part in ranges for end in part.arguments[2:]]
-    return {
-        name for end in ends for name in variables(end) if end == Variable(name) or name in indices
-    }
 
 
 class _Namer:

@@ -12,12 +12,14 @@ from theorycheck.formulas.pasted.rewriting import names_in
 from theorycheck.formulas.tree import Call
 from theorycheck.latex import relevance
 from theorycheck.latex.asking import Prover
+from theorycheck.latex.chance import means_in
 from theorycheck.latex.facts import Fact, Kind, is_of_reals
 from theorycheck.latex.needs import needed
-from theorycheck.latex.notation import symbols_of
+from theorycheck.latex.notation import shown, symbols_of
 from theorycheck.latex.proofs import Asked, Proofs
-from theorycheck.latex.questions import Question, Setting, reading_of
-from theorycheck.latex.results import DEFINED, CheckedStep, Given, StepVerdict
+from theorycheck.latex.questions import Question, reading_of
+from theorycheck.latex.results import DEFINED, NOT_RANDOM, CheckedStep, Given, StepVerdict
+from theorycheck.latex.setting import Setting
 from theorycheck.latex.steps import Document, Step
 from theorycheck.latex.vocabulary import COPIES
 from theorycheck.latex.witnesses import refutation
@@ -37,8 +39,17 @@ def judged(
     """A step waits only for earlier ones, which have started before it."""
     pending: list[Future[Judged]] = []
 
+    def case(step: Step) -> _Case:
+        return _Case(step, document, prover, path_of, lambda n: pending[n].result()[0])
+
     def judge(step: Step) -> Judged:
-        return _Case(step, document, prover, path_of, lambda n: pending[n].result()[0]).judged()
+        return case(step).judged()
+
+    def conclude(step: Step, first: Future[Judged]) -> Judged:
+        result, _ = found = first.result()
+        if (result.verdict != "undecided" and not result.trusts) or not (argued := step.argued):
+            return found
+        return case(replace(step, facts=[*step.facts, *argued])).concluded(found, argued)
 
     pool = ThreadPoolExecutor(workers)
     try:
@@ -46,9 +57,11 @@ def judged(
         for done, future in enumerate(pending):
             progress(f"line {document.steps[done].at.line}", done, len(pending))
             future.result()
+        # A statement may follow from its proof, which stands after it.
+        again = [pool.submit(conclude, *pair) for pair in zip(document.steps, pending, strict=True)]
+        return [future.result() for future in again]
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-    return [future.result() for future in pending]
 
 
 class _Case:
@@ -68,12 +81,13 @@ class _Case:
         self._result = CheckedStep(
             path_of(step.at.file), step.at.line, "undecided", step.source, step.heading
         )
-
-    def judged(self) -> Judged:
-        step, proofs = self._step, self._proofs
+        self._document = document
         if step.reading:
             reading, parts = reading_of(self._goal, self._setting)
             self._result = replace(self._result, reading=reading, parts=parts)
+
+    def judged(self) -> Judged:
+        step, proofs = self._step, self._proofs
         if step.role:
             return replace(self._result, verdict="definition", reason=step.role), None
         if not step.reading:
@@ -82,17 +96,45 @@ class _Case:
             return replace(self._result, reason="It is too large for the prover."), None
         if plain.is_proved:
             return self._proved(plain)
-        proved, open_, refuted = self._claims()
-        if (proved or open_) and (asked := proofs.best([*proved, *open_])) and asked.is_proved:
-            sound = proofs.best(proved) if proved and open_ else None
-            return self._proved(sound if sound and sound.is_proved else asked)
+        if found := self._under_one_law():
+            return found
+        proved, open_, refuted = self._claims(step.facts)
+        for claims in (proved, *[[*proved, *open_]] * bool(open_)):
+            if claims and (asked := proofs.best(claims)) and asked.is_proved:
+                return self._proved(asked)
         result, asked = self._unproved(plain, open_)
         return self._resting(result, refuted), asked.posed.question
 
-    def _claims(self) -> tuple[list[Fact], list[Fact], list[Fact]]:
-        """The earlier claims that bear on it: the proved, the open and the refuted."""
+    def concluded(self, first: Judged, argued: list[Fact]) -> Judged:
+        """A statement takes nothing on trust from its own proof."""
+        proved, _, refuted = self._claims(argued)
+        if proved and (asked := self._proofs.best(proved)) and asked.is_proved:
+            return self._proved(asked)
+        return (
+            first
+            if first[0].rests_on or first[0].trusts
+            else (self._resting(first[0], refuted), first[1])
+        )
+
+    def _under_one_law(self) -> Judged | None:
+        """What holds under every law holds under this one, of which nothing else is known."""
+        if not self._step.under_one_law:
+            return None
+        kept = (f for f in self._step.facts if f.kind != Kind.LAW and not means_in(f.statement))
+        facts = [replace(f, text="") if f.kind == Kind.RANDOM else f for f in kept]
+        step = replace(self._step, reading=self._step.under_one_law, facts=facts)
+        case = _Case(step, self._document, self._prover, self._path_of, self._earlier)
+        if not ((asked := case._proofs.best([])) and asked.is_proved):
+            return None
+        result, question = case._proved(asked)
+        return replace(
+            result, reason="Each mean and chance is under its one condition or law."
+        ), question
+
+    def _claims(self, facts: Iterable[Fact]) -> tuple[list[Fact], list[Fact], list[Fact]]:
+        """The claims that bear on it: the proved, the open and the refuted."""
         setting = self._setting
-        claims = [fact for fact in self._step.facts if fact.kind == Kind.CLAIMED]
+        claims = [fact for fact in facts if fact.kind == Kind.CLAIMED]
         if self._proofs.is_real:
             claims = [fact for fact in claims if relevance.is_about_reals(fact.statement, setting)]
         proved, open_, refuted = list[Fact](), list[Fact](), list[Fact]()
@@ -129,6 +171,8 @@ class _Case:
         given = [*map(self._cited, asked.facts)]
         if any(not fact and text not in asked.answer.unused for text, fact in sources.items()):
             given.append(Given(here.file, here.line, DEFINED, "custom"))
+        if verdict == "proved" and (names := dict.fromkeys(map(shown, asked.posed.constants))):
+            given.append(Given(here.file, here.line, f"{NOT_RANDOM}: {', '.join(names)}", "custom"))
         given = sorted(dict.fromkeys(given), key=lambda x: (x.role == "custom", x.file, x.line))
         random = asked.posed.question.random
         return replace(here, verdict=verdict, reason=reason, given=tuple(given), random=random)
@@ -143,12 +187,13 @@ class _Case:
         step, goal, setting = self._step, self._goal, self._setting
         facts = relevance.hypotheses(symbols_of(goal), setting)
         doubt = step.doubt or relevance.doubt_of(goal, facts, step.lapsed, setting)
-        found = None if doubt else refutation(step, goal, claims, setting, self._prover)
+        is_likely = plain.answer.verdict == Verdict.REFUTED
+        found = None if doubt else refutation(step, goal, claims, setting, self._prover, is_likely)
         point = (found or plain).answer.witness or {}
         if found:
             own = {*names_in(found.posed.question.relation), "chances"}
-            shown = (name for name in point if name.partition("[")[0] in own)
-            place = ", ".join(f"`{name} == {point[name]}`" for name in shown)
+            listed = (name for name in point if name.partition("[")[0] in own)
+            place = ", ".join(f"`{name} == {point[name]}`" for name in listed)
             result = self._with("refuted", found, f"It is false{f' at {place}' * bool(place)}.")
             result = replace(result, witness=point)
         elif plain.answer.verdict == Verdict.REFUTED:

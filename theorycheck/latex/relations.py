@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -35,6 +35,7 @@ from theorycheck.formulas.tree import (
     walk,
 )
 from theorycheck.latex.displays import DEFINES, IS_DEFINED_AS, Chain, written
+from theorycheck.latex.facts import ends_in
 from theorycheck.latex.lexemes import Lexemes, source_of
 from theorycheck.latex.mathematics import PaperReader, Reading, UnreadError, read, scanned
 from theorycheck.latex.notation import UNWRITTEN, Notation, is_box, kind_of, occurrences, symbol_of
@@ -90,6 +91,8 @@ class Formulas:
             with suppress(UnreadError):
                 sides.append(self.tokens(side))
         self.notation = Notation.of(sides)
+        self.counters: set[str] = set()
+        """Those, and the letters at which a range ends."""
         self._learn_ranges(chains, sides)
 
     def tokens(self, side: Lexemes) -> list[Token]:
@@ -103,6 +106,36 @@ class Formulas:
     def event(self, side: Lexemes) -> Reading:
         """As its indicator."""
         return self._with_ranges(read(self.tokens(side), self.notation, PaperReader.event))
+
+    def under_one_law(self, sides: Sequence[Lexemes], sign: str) -> Reading | None:
+        """The comparison, if each mean and chance in it has the same condition or law."""
+        laws = set[tuple[Token, ...]]()
+
+        def term(reader: PaperReader) -> Formula:
+            reader.laws = laws
+            return reader.term()
+
+        with suppress(UnreadError):
+            plain = [self.term(side) for side in sides]
+            if any(
+                kind_of(x) in ("chance", "conditional")
+                for side in plain
+                for x in walk(side.tree)
+                if is_box(x)
+            ):
+                left, right = (
+                    self._with_ranges(read(self.tokens(x), self.notation, term)) for x in sides
+                )
+                link = compared(left, sign if sign in COMPARISONS else "==", right)
+                bound = {
+                    name
+                    for x in walk(link.tree)
+                    if is_call(x, *BINDERS)
+                    for name in variables(x.arguments[1])
+                }
+                texts = {token.text for law in laws for token in law}
+                return link if len(laws) == 1 and not texts & {*bound, r"\sim"} else None
+        return None
 
     def _term(self, tokens: list[Token]) -> Reading:
         return self._with_ranges(self._plain_term(tokens))
@@ -133,6 +166,7 @@ class Formulas:
                     self.indices.add(span.index.name)
                 for member in (m for m in self.members(chain.sides[0]) if m.span):
                     binders.append(member.each(call("", member.tree)))
+        self.counters = self.indices | ends_in(binders)
         for body, index, first, last in (binder.arguments for binder in binders):
             is_fixed = isinstance(last, Variable) and last.name not in self.indices
             if isinstance(first, Number) and is_fixed and last != UNWRITTEN:

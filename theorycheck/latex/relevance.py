@@ -3,11 +3,12 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from theorycheck.formulas.logic import is_call
-from theorycheck.formulas.tree import Call, Constant, walk
+from theorycheck.formulas.logic import is_call, parts_of
+from theorycheck.formulas.tree import Call, Constant, children, walk
+from theorycheck.latex.chance import means_in, outside_means
 from theorycheck.latex.facts import CHANCE, LAWS, LOGARITHM, Fact, Kind, is_of_reals, values_in
 from theorycheck.latex.notation import shown, symbols_of
-from theorycheck.latex.questions import Setting, outside_means
+from theorycheck.latex.setting import Setting
 
 _MOST_HYPOTHESES, _MOST_CLAIMS = 40, 4
 _COUNTS = re.compile(r"[ijkmnKNT](?:_\w+)?|[dst]")
@@ -56,6 +57,7 @@ def _binds(fact: Fact, known: frozenset[str], setting: Setting) -> bool:
         return setting.reach(fact.bound) - setting.definitions.keys() - setting.indices <= known
     if fact.kind == Kind.LAW:
         is_tied = any(setting.about(s, Kind.GIVEN) and "/" in s for s in fact.subjects)
+        is_tied &= bool(means_in(fact.statement))
         return bool(
             fact.subjects & known
             or (is_tied and setting.about(min(fact.subjects), Kind.RANDOM) and fact.bound & known)
@@ -95,7 +97,8 @@ def within(facts: Iterable[Fact], symbols: Collection[str], setting: Setting) ->
 def nearest(
     claims: Sequence[Fact], goal: Call, cites: Collection[str], setting: Setting
 ) -> list[Fact]:
-    """The earlier claims that are most like the step."""
+    """The earlier claims that are most like the step, the likest first."""
+    parts = {part for part in walk(goal) if children(part)} | {*goal.arguments}
     own = values_in(goal) - {*setting.indices}
     wide = setting.reach(own)
 
@@ -110,14 +113,19 @@ def nearest(
             return 0
         if len(fact.steps) == 1 and fact.statement.arguments[-1:] == goal.arguments[:1]:
             return 0  # the link before, in its own chain
-        return len(shared) / len(fact.bound | own) + bool(fact.labels & {*cites})
+        sides = sum(side in parts for side in _conclusion(fact.statement).arguments)
+        return len(shared) / len(fact.bound | own) + bool(fact.labels & {*cites}) + sides / 2
 
     scored = [
         (likeness(fact) and likeness(fact) + place / len(claims) / 2, fact)
         for place, fact in enumerate(claims)
     ]
     best = sorted((pair for pair in scored if pair[0]), key=lambda pair: -pair[0])[:_MOST_CLAIMS]
-    return [fact for fact in claims if any(fact is chosen for _, chosen in best)]
+    return [fact for _, fact in best]
+
+
+def _conclusion(claim: Call) -> Call:
+    return _conclusion(parts_of(claim)[-1]) if claim.name in ("forall", "implies") else claim
 
 
 def lone(

@@ -8,7 +8,7 @@ from theorycheck.core.display import Displayed
 from theorycheck.core.strict_json import plain
 
 FORMAT = 1
-DEFINED = "both sides are defined"
+DEFINED, NOT_RANDOM = "both sides are defined", "not random"
 StepVerdict = Literal["proved", "refuted", "undecided", "definition", "unread"]
 VERDICTS: tuple[StepVerdict, ...] = ("refuted", "undecided", "unread", "proved", "definition")
 """The worst first."""
@@ -24,7 +24,7 @@ class Given:
 
     @property
     def in_prose(self) -> str:
-        is_words = self.role == "declaration" or self.statement == DEFINED
+        is_words = self.role == "declaration" or self.statement.startswith((DEFINED, NOT_RANDOM))
         return self.statement if is_words else f"`{self.statement}`"
 
 

@@ -3,21 +3,25 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import cast
 
 from theorycheck.core.errors import shorten
 from theorycheck.formulas.logic import TRUE, call, is_call
 from theorycheck.formulas.tree import BINDERS, COMPARISONS, Call, Formula, Variable, children, walk
-from theorycheck.latex.context import Context
+from theorycheck.latex.chance import drawn
+from theorycheck.latex.context import Context, Scope
+from theorycheck.latex.dependence import with_indices_shown
 from theorycheck.latex.displays import DEFINES, IS_DEFINED_AS, ROUGH, Chain, written
 from theorycheck.latex.expansion import Expanded
-from theorycheck.latex.facts import Fact, Kind, Life, between, values_in
+from theorycheck.latex.facts import CASES, CHANCE, Fact, Kind, Life, between, values_in
 from theorycheck.latex.hedges import may_not_be_claimed
 from theorycheck.latex.lexemes import Lexeme, Lexemes, lexemes_of, source_of
 from theorycheck.latex.mathematics import Reading, UnreadError
 from theorycheck.latex.notation import symbol_of, symbols_of
 from theorycheck.latex.outline import Event, Mark, Sentence, outline
 from theorycheck.latex.prose import Prose
-from theorycheck.latex.relations import HIDES_A_CONSTANT, Formulas, compared
+from theorycheck.latex.relations import HIDES_A_CONSTANT, Formulas, changed, compared
 from theorycheck.latex.sentences import Clause, Mood, Parsed, parsed
 
 _SIGNS = {*COMPARISONS, *ROUGH, DEFINES, IS_DEFINED_AS}
@@ -55,6 +59,30 @@ class Step:
     """Why it may not be claimed as it was read."""
     cites: frozenset[str] = frozenset()
     labels: frozenset[str] = frozenset()
+    statement: Scope | None = None
+    """The lemma or theorem that it stands in."""
+    under_one_law: Reading | None = None
+    """If its means and chances all have one condition or law, its reading without that."""
+
+    @property
+    def argued(self) -> list[Fact]:
+        """The definitions and steps of its proof, up to a hypothesis that it does not have."""
+        own = frozenset().union(*(fact.symbols for fact in self.facts if fact.kind != Kind.DRAWN))
+        own |= symbols_of(self.reading.tree) if self.reading else frozenset()
+
+        def is_no_case(fact: Fact) -> bool:
+            is_binding = fact.kind in (
+                Kind.GIVEN,
+                Kind.DEFINED,
+                Kind.DOUBT,
+                Kind.DESCRIBED,
+                Kind.WHOLE,
+            )
+            subjects = fact.subjects or fact.symbols
+            return not is_binding or (bool(subjects) and subjects.isdisjoint(own | {CHANCE, CASES}))
+
+        found = takewhile(is_no_case, self.statement.argued if self.statement else ())
+        return [fact for fact in found if fact.kind == Kind.DEFINED or fact.steps]
 
 
 @dataclass
@@ -74,6 +102,7 @@ def read_document(paper: Expanded) -> Document:
     )
     for event in _with_glosses(events):
         walker.take(event)
+    walker.finish()
     return Document(
         title, walker.steps, frozenset(formulas.indices), [*paper.warnings, *walker.warnings]
     )
@@ -104,13 +133,15 @@ class _Walker:
         self._latest: list[Step] = []
         """Those of the last display, which the words after it may qualify."""
         self._last_side: list[Lexeme] = []
+        self._sentences: list[Parsed] = []
         self._skips = False
         self._links: list[tuple[int, Reading]] = []
         """Those that the chain in hand has claimed."""
 
     def take(self, event: Event) -> None:
         if isinstance(event, Sentence):
-            self._sentence(parsed(event, self._formulas), event)
+            self._sentences.append(parsed(event, self._formulas))
+            self._sentence(self._sentences[-1], event)
             return
         self._at = event.at
         if event.kind == "label":
@@ -119,6 +150,13 @@ class _Walker:
             self._directive(event)
         else:
             self._mark(event)
+
+    def finish(self) -> None:
+        while len(self._context.scopes) > 1:
+            self._context.close()
+        random = Fact(Kind.DRAWN, self._at, drawn(self._sentences, self._formulas))
+        for step in self.steps:
+            step.facts.append(random)
 
     def _mark(self, mark: Mark) -> None:
         context = self._context
@@ -248,6 +286,8 @@ class _Walker:
                 step.fault = "a comment says to skip it"
             else:
                 self._claimed(step, link, clause, sentence)
+                if other := self._formulas.under_one_law(chain.sides[place : place + 2], sign.text):
+                    step.under_one_law = Reading(with_indices_shown(other.tree, self._context))
         if len(self._links) == len(links) > 1:
             numbers, claims = zip(*self._links, strict=True)
             if whole := _from_end_to_end([claim.tree for claim in claims]):
@@ -298,6 +338,8 @@ class _Walker:
 
     def _claimed(self, step: Step, link: Reading, clause: Clause, sentence: Parsed) -> None:
         context = self._context
+        link = changed(link, lambda tree: cast(Call, with_indices_shown(tree, context)))
+        step.statement = context.scopes[-1] if context.environment == "statement" else None
         step.reading, step.lapsed = link, list(context.uncertain())
         step.facts = [*context.live, *self._implied(link.tree, step.at)]
         claim = link.tree if isinstance(link.tree, Call) else TRUE

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
+from itertools import islice
 
 from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.logic import FALSE, all_of, call, is_call, is_entry
@@ -20,11 +21,12 @@ from theorycheck.formulas.tree import (
 )
 from theorycheck.latex import relevance
 from theorycheck.latex.asking import Prover
-from theorycheck.latex.facts import Fact, Kind
+from theorycheck.latex.facts import Fact, Kind, ends_in
 from theorycheck.latex.lexemes import Lexeme
 from theorycheck.latex.notation import symbol_of, symbols_of
 from theorycheck.latex.proofs import Asked
-from theorycheck.latex.questions import Setting, TooLargeError, ends_in, posed
+from theorycheck.latex.questions import posed
+from theorycheck.latex.setting import Setting, TooLargeError
 from theorycheck.latex.steps import Step
 from theorycheck.latex.vocabulary import COPIES, REWARD
 
@@ -36,9 +38,17 @@ _SIZES = (2, 3, 5, 20)
 
 
 def refutation(
-    step: Step, goal: Call, claims: Sequence[Fact], setting: Setting, prover: Prover
+    step: Step,
+    goal: Call,
+    claims: Sequence[Fact],
+    setting: Setting,
+    prover: Prover,
+    is_likely: bool,
 ) -> Asked | None:
-    """`claims` are earlier ones that are neither proved nor refuted: each may be a hypothesis."""
+    """`claims` are earlier ones that are neither proved nor refuted: each may be a hypothesis.
+
+    One `is_likely` if some point already breaks the step, and then more sizes are tried.
+    """
     late = [fact for fact in step.lapsed if fact.kind == Kind.DEFINED]
     late = [fact for fact in late if fact.subjects.isdisjoint(setting.definitions)]
     setting = Setting([*setting.facts, *late], setting.indices)
@@ -57,7 +67,7 @@ def refutation(
         *counts,
         *(s for fact in step.lapsed if fact.kind == Kind.WHOLE for s in fact.subjects),
     ]
-    if not (found := _Search(setting, whole, prover).refuting(goal, facts)):
+    if not (found := _Search(setting, whole, prover).refuting(goal, facts, 3 if is_likely else 1)):
         return None
     others = [(other, facts, setting) for other in (step.reading.others if step.reading else ())]
     for fact in (*facts, *(setting.definitions[s] for s in reached & setting.definitions.keys())):
@@ -75,13 +85,13 @@ class _Search:
     def __init__(self, setting: Setting, whole: Sequence[str], prover: Prover) -> None:
         self._setting, self._whole, self._prover = setting, whole, prover
 
-    def refuting(self, goal: Call, facts: Sequence[Fact]) -> Asked | None:
+    def refuting(self, goal: Call, facts: Sequence[Fact], tries: int = 3) -> Asked | None:
         """Some numbers are found first, and the prover then completes them."""
         setting = self._setting
         real = [fact for fact in facts if relevance.is_about_reals(fact.statement, setting)]
         rest = self._of_one_copy(goal, facts)
         if not relevance.is_about_reals(goal, setting):
-            points = self._sizes(goal, facts, real)
+            points = islice(self._sizes(goal, facts, real), tries)
             return next(filter(None, (self._ask(goal, rest, point) for point in points)), None)
         tight = relevance.hypotheses(symbols_of(goal), setting, only_real=True, is_for_proof=True)
         for some in dict.fromkeys([tuple(tight), tuple(real)]):
@@ -110,11 +120,11 @@ class _Search:
     ) -> Asked | None:
         values, setting = {name: formula(text) for name, text in fixed.items()}, self._setting
         with suppress(TooLargeError):
-            form = posed(FALSE if is_false else goal, facts, setting, (), self._whole, values)
+            form = posed(FALSE if is_false else goal, facts, setting, (), self._whole, values, True)
             if (
                 answer := self._prover.ask(form.question, share, seeks="witness")
             ).verdict == Verdict.REFUTED:
-                whole = posed(goal, facts, setting, (), self._whole)
+                whole = posed(goal, facts, setting, (), self._whole, {}, True)
                 return Asked(whole, replace(answer, witness={**fixed, **(answer.witness or {})}))
         return None
 
