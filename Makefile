@@ -15,6 +15,7 @@ full-report: $(VENV)/.has-core
 	$(BIN)/theorycheck run --effort full --out reports/latest
 	rm -rf reports/certificates
 	cp -r reports/latest/certificates reports/latest/report.html reports/latest/report.md reports/latest/results.json reports/
+	$(BIN)/python -m benchmarks.paper_proofs reports/certificates
 
 test: $(VENV)/.has-test
 	$(BIN)/pytest -q -n auto -m "not slow"

@@ -112,3 +112,24 @@ def test_a_suggestion_is_close(typed, known, meant):
 def test_a_suggested_function_takes_those_arguments(cli):
     assert "did you mean" not in cli("prove", "summ(x) > 0").error
     assert "did you mean sum?" in cli("prove", "summ(x, x, 1, 2) > 0").error
+
+
+CITING = """
+format = 1
+[[claim]]
+id = "pinsker-used"
+relation = "abs(p - q) <= sqrt(D/2)"
+cites = { "Pinsker's inequality" = "2*(p - q)^2 <= D" }
+[[claim]]
+id = "borrowed"
+relation = "abs(p - q) <= sqrt(D/2) + 1"
+given = ["D >= 0"]
+uses = ["pinsker-used"]
+"""
+
+
+def test_what_is_cited_is_trusted_by_name_and_is_no_fact_for_others(file):
+    citing, borrowing = theorycheck.run(file(CITING)).claims
+    assert (citing.verdict, citing.trusts[-1]) == ("proved", "Pinsker's inequality")
+    assert "citing Pinsker's inequality: `2*(p - q)^2 <= D`" in citing.formal
+    assert borrowing.verdict == "refuted"

@@ -8,7 +8,6 @@ from theorycheck.claims.kinds.regret import Experiment, RegretClaim
 from theorycheck.engines.exact import exact_regret
 from theorycheck.papers import BUILT_IN
 from theorycheck.papers.ashutosh2020.kinds.lower_bound import LowerBoundClaim
-from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
 from theorycheck.policies.reading import read_policy
 from theorycheck.regret.bandit import Bandit
 
@@ -164,19 +163,3 @@ def test_a_comparison_agrees_with_the_exact_order():
 def test_only_the_probe_proves_a_lower_bound(at_least, verdict):
     claim = LowerBoundClaim(id="", policy="greedy", arms=COINS, at_least=at_least, horizon=1000)
     assert check(claim).verdict == verdict
-
-
-@pytest.mark.parametrize(
-    ("changes", "verdict"),
-    [
-        ({}, "proved"),
-        ({"divergence": "0.01"}, "undecided"),
-        ({"law_class": "bounded(0, 9)"}, "refuted"),
-        ({"laws": ["normal(0, 1)"]}, "undecided"),
-    ],
-)
-def test_a_perturbation_must_meet_every_condition(changes, verdict):
-    fields = {"laws": ["bernoulli(0.5)"], "share": "0.01", "mean": "5", "divergence": "0.0101"}
-    assert (
-        check(PerturbationClaim(id="", law_class="bounded", **fields), **changes).verdict == verdict
-    )

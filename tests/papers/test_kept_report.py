@@ -59,6 +59,7 @@ def test_the_main_counterexamples_owe_nothing_to_simulation(results, claim_id):
 def test_a_proof_trusts_only_libraries_and_results_cited_by_name(results):
     trusted = {name for c in results.claims if c.verdict == "proved" for name in c.trusts}
     cited = {"Gruntz's algorithm", "the Stolz-Cesàro theorem", "pull counting"}
+    cited |= {"the Bretagnolle–Huber inequality, with the divergence decomposition"}
     assert trusted <= {"Arb", "FLINT", "Z3", "SymPy", *cited}
 
 

@@ -16,7 +16,6 @@ from theorycheck.divergence.infimum import regret_floor
 from theorycheck.laws.classes import read_class
 from theorycheck.laws.reading import read_law
 from theorycheck.papers.ashutosh2020.kinds.league import LeagueClaim
-from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
 from theorycheck.papers.lattimore2017.kinds.some_constant import SomeConstantClaim
 from theorycheck.papers.lattimore2017.kinds.universal_constant import UniversalConstantClaim
 
@@ -74,16 +73,6 @@ def test_beating_only_the_large_constants_refutes_nothing():
         given=["C > 100"],
     )
     assert verdict(claim) == "undecided"
-
-
-def test_one_badly_placed_interval_refutes_no_perturbation():
-    claim = PerturbationClaim(
-        id="", law_class="", laws=["bernoulli(0.5)"], share="1/2", mean="0.75", divergence="1"
-    )
-    # The share does least harm as an atom at 1, which leaves a variance of 3/16.
-    assert verdict(claim, law_class="bounded(0, 2)") == "undecided"
-    assert verdict(claim, law_class="variance(1/4)") == "undecided"
-    assert verdict(claim, law_class="bounded(0, 2)", mean="1.26") == "refuted"
 
 
 def test_a_gap_below_the_least_float_still_counts():

@@ -33,8 +33,8 @@ class Recheck:
         return plain(asdict(self))
 
     def __str__(self) -> str:
-        why = "" if self.verdict == Verdict.PROVED else f"\n  {self.reason}"
-        lines = f"{self.verdict}: {self.statement}{why}".replace("`", "").split("\n")
+        # A proof's reason has its provisos, such as that a mean is taken to be finite.
+        lines = f"{self.verdict}: {self.statement}\n  {self.reason}".replace("`", "").split("\n")
         # Text from a file must not reach a terminal as control codes.
         return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
 

@@ -234,6 +234,8 @@ def _figures(law: Law) -> Iterator[Formula]:
             yield from stated(
                 "mean((X - mean(X))^4) == value", value=sympy.factor(law.moment(4, law.mean))
             )
+        if isinstance(law, Finite):  # its atoms say more, and a witness can be seen to have them
+            return
         own = law.family.subexponential if isinstance(law, Named) else None
         if (
             constants := own(*law.parameters)

@@ -1,18 +1,28 @@
 """The questions that a check puts to the prover, with their proofs: to keep, or to replay."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, wraps
+from types import MappingProxyType
 from typing import TypeVar
 
 from theorycheck.core.verdicts import Verdict
 from theorycheck.prover.answers import Decision, answer_type
-from theorycheck.prover.certificates import Certificate, certificate_of, replayed, statement_of
+from theorycheck.prover.certificates import (
+    Certificate,
+    Statement,
+    certificate_of,
+    replayed,
+    statement_of,
+)
 from theorycheck.prover.kernel.statements import Question
 
 _T = TypeVar("_T")
 _kept: ContextVar[list[Certificate] | None] = ContextVar("kept", default=None)
+_offered: ContextVar[Mapping[Statement, Certificate]] = ContextVar(
+    "offered", default=MappingProxyType({})
+)
 _replaying: ContextVar[Sequence[Certificate] | None] = ContextVar("replaying", default=None)
 
 
@@ -37,6 +47,16 @@ def replaying(certificates: Sequence[Certificate]) -> Iterator[None]:
         _replaying.reset(token)
 
 
+@contextmanager
+def offering(certificates: Mapping[Statement, Certificate]) -> Iterator[None]:
+    """Within, a question is searched for only if the kernel accepts none of these for it."""
+    token = _offered.set(certificates)
+    try:
+        yield
+    finally:
+        _offered.reset(token)
+
+
 def is_replaying() -> bool:
     return _replaying.get() is not None
 
@@ -48,7 +68,10 @@ def answer(question: Question, search: Callable[[], Decision]) -> Decision:
             if certificate.statement == asked:
                 return replayed(question, certificate)
         return answer_type(question.kind)(Verdict.UNDECIDED, "the certificate has no proof of it")
-    found = search()
+    offered = _offered.get().get(statement_of(question))
+    found = replayed(question, offered) if offered else None
+    if found is None or found.verdict == Verdict.UNDECIDED:
+        found = search()
     if found.proof and (kept := _kept.get()) is not None:
         kept.append(certificate_of(question, found))
     return found

@@ -13,6 +13,7 @@ from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
 from theorycheck.prover import transcripts
 from theorycheck.running.results import ClaimResult, MutantResult
+from theorycheck.running.shipped import shipped_proofs
 
 
 class Checked(NamedTuple):
@@ -27,7 +28,8 @@ def check_claim(claim: Claim, paper: Paper, context: Context) -> Checked:
     context = replace(context, claims={other.id: other for other in paper.claims})
     try:
         formal = claim.formal()
-        with transcripts.recording() as kept:
+        offered = shipped_proofs() if context.effort == "quick" else {}
+        with transcripts.recording() as kept, transcripts.offering(offered):
             outcome = claim.check(context)
         outcome, mutant = _controlled(outcome, claim, context)
         proofs = [

@@ -1,7 +1,7 @@
 """What the kinds that may speak the whole language of proofs have in common."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Annotated
 
@@ -13,6 +13,7 @@ from theorycheck.claims.faults import under
 from theorycheck.claims.keys import NameText, StatementText
 from theorycheck.claims.kinds._algebra import AlgebraicClaim
 from theorycheck.claims.lemmas import Citable, Claims, with_the_library
+from theorycheck.core.verdicts import Verdict
 from theorycheck.formulas.reading import checked_link
 from theorycheck.formulas.scopes import Role, Scope
 from theorycheck.formulas.tree import Relation
@@ -29,6 +30,8 @@ class StatementClaim(AlgebraicClaim, Citable):
     given: Sequence[StatementText] = ()
     functions: Sequence[NameText] = ()
     random: Sequence[_DeclarationText] = ()
+    cites: Mapping[str, StatementText] = field(default_factory=dict)
+    """Results that are not proved here, by name. Each is a hypothesis, and is listed as trusted."""
 
     def validate(self) -> None:
         super().validate()
@@ -59,6 +62,9 @@ class StatementClaim(AlgebraicClaim, Citable):
         for place, text in enumerate(self.given):
             with under("given", place):
                 found += self._statements(definitions, text)
+        for name, text in self.cites.items():
+            with under("cites", name):
+                found += self._statements(definitions, text)
         return found
 
     def _scope(self, definitions: Definitions) -> Scope:
@@ -86,11 +92,10 @@ class StatementClaim(AlgebraicClaim, Citable):
             proof=helped.hints(self.definitions, self.functions),
             uses=helped.lemmas(context.claims),
         )
-        return (
-            ask()
-            if self.cited or self.proof or context.verdict_only
-            else with_the_library(ask, self._declared)
-        )
+        is_helped = self.cited or self.proof or context.verdict_only
+        found = ask() if is_helped else with_the_library(ask, self._declared)
+        is_proved = found.verdict == Verdict.PROVED
+        return replace(found, trusts=(*found.trusts, *self.cites)) if is_proved else found
 
     def as_lemma(self, name: str, claims: Claims) -> Lemma:
         own = self.proposition()
@@ -103,4 +108,6 @@ class StatementClaim(AlgebraicClaim, Citable):
             self.random
         )
         unknown = [f"for any function `{name}`" for name in self.functions]
-        return [*random, *unknown, *super().setting(*texts, *self.random)]
+        cited = [f"citing {name}: `{text}`" for name, text in self.cites.items()]
+        others = super().setting(*texts, *self.random, *self.cites.values())
+        return [*random, *unknown, *cited, *others]

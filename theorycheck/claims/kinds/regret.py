@@ -267,6 +267,8 @@ class RegretClaim(Argued):
         scope = _SCOPES[self.holds].format(
             start=round_text(self.start), horizon=round_text(self.horizon)
         )
+        if self.holds == "from-threshold" and not self.thresholds:
+            scope = "for every `n`"
         scope += ", past the thresholds" * bool(self.thresholds and self.holds == "to-horizon")
         scope += f", from {round_text(self.start)}" * (
             self.start > 1 and self.holds == "from-threshold"

@@ -1,36 +1,66 @@
-"""Theorems 1 and 4 and Lemma 1: no policy is both robust and logarithmic."""
+"""Theorems 1 and 4: no policy is both robust and logarithmic."""
 
-from theorycheck.claims.kinds.all_of import AllOfClaim
+from dataclasses import replace
+
 from theorycheck.claims.kinds.growth import GrowthClaim
-from theorycheck.claims.kinds.moment import MomentClaim
 from theorycheck.claims.kinds.relation import RelationClaim
-from theorycheck.claims.kinds.unchecked import UncheckedClaim
+from theorycheck.claims.lemmas import ProofStep
 from theorycheck.papers.ashutosh2020.kinds.lower_bound import LowerBoundClaim
-from theorycheck.papers.ashutosh2020.kinds.perturbation import PerturbationClaim
 
-_LOWER_BOUND = "Theorem 16.2 of Lattimore and Szepesvári's Bandit Algorithms"
+_CHANGE_OF_MEASURE = "the Bretagnolle–Huber inequality, with the divergence decomposition"
+_SOURCE = "Theorem 14.2 and Lemma 15.1 of Lattimore and Szepesvári's Bandit Algorithms"
+_WHATEVER_POLICY = (
+    "`T[i, m]` counts the pulls of worse arm `i` by round `m`, under any policy. `U[i, m]` counts "
+    "them once that arm's law is changed, at a relative entropy of at most `d[i]`, to one that is "
+    "the best by `epsilon[i]`. Consistency gives a round `start(b)` past which no regret is above "
+    "`m^b`."
+)
+_CONSISTENT = (
+    "forall(forall(implies(b > 0 and m >= start(b), regret_m <= m^b and "
+    "forall(epsilon[i]*(m - mean(U[i, m])) <= m^b, i, 1, k)), m, 1, inf), b)"
+)
+_SETTING = [
+    "forall(Delta[i] >= least and epsilon[i] >= least and d[i] > 0, i, 1, k)",
+    "forall(0 <= T[i, n] <= n and 0 <= U[i, n] <= n, i, 1, k)",
+    *("a > 0", "least > 0", "n >= 1", "n >= start(a)", "least*n^a >= 8"),
+]
+_ONE_ARM = ["a == 1/4", "k >= 1", "2*L*d[1] <= Delta[1]"]
 
-
-def _perturbed(law_class: str, words: str, laws: list[str], narrower: str) -> PerturbationClaim:
-    """The mutant is a class with a parameter, which the perturbed law leaves."""
-    return PerturbationClaim(
-        id=f"lemma-1/{law_class}",
-        says=f"These {words} can be given a mean of 1000 within their class, at a cost of `10^-6`.",
-        law_class=law_class,
-        laws=laws,
-        share="10^-6/(1 + 10^-6)",
-        mean="1000",
-        divergence="10^-6",
-        mutant={"law_class": narrower},
-    )
-
-
-def _cost(share: str) -> RelationClaim:
-    return RelationClaim(
-        id="cost",
-        relation=f"-log(1 - ({share})) <= a",
-        given=["a > 0"],
-    )
+_theorem_4 = RelationClaim(
+    id="theorem-4",
+    says=(
+        "For a consistent policy and every `a > 0`, regret over `log(n)` is in the end at least "
+        "`1 - 2*a` times the sum of each gap over `d[i]`. Those may be taken down to KL-inf."
+    ),
+    reading=f"{_WHATEVER_POLICY} Only the change of measure is cited: {_SOURCE}.",
+    random=["T[i, m]", "U[i, m]"],
+    functions=["start"],
+    relation="regret_n >= (1 - 2*a)*log(n)*sum(Delta[i]/d[i], i, 1, k)",
+    given=[_CONSISTENT, *_SETTING],
+    cites={
+        _CHANGE_OF_MEASURE: "forall(prob(T[i, n] > n/2) + prob(U[i, n] <= n/2) >= "
+        "exp(-mean(T[i, n])*d[i])/2, i, 1, k)"
+    },
+    where={f"regret_{m}": f"sum(Delta[i]*mean(T[i, {m}]), i, 1, k)" for m in "nm"},
+    proof=[
+        "regret_n <= n^a and forall(epsilon[i]*(n - mean(U[i, n])) <= n^a, i, 1, k)",
+        "forall(Delta[i]*mean(T[i, n]) >= 0, i, 1, k)",
+        "forall(Delta[j]*mean(T[j, n]) <= regret_n, j, 1, k)",
+        ProofStep(
+            "forall(mean(T[j, n]) >= (1 - 2*a)*log(n)/d[j], j, 1, k)",
+            "theorem-4/one-arm",
+            {
+                "T": "T[j, n]",
+                "U": "U[j, n]",
+                "Delta": "Delta[j]",
+                "epsilon": "epsilon[j]",
+                "d": "d[j]",
+            },
+        ),
+        "forall(Delta[i]*mean(T[i, n]) >= (1 - 2*a)*log(n)*(Delta[i]/d[i]), i, 1, k)",
+    ],
+    mutant={"given": _SETTING},
+)
 
 
 _theorem_1 = GrowthClaim(
@@ -54,17 +84,28 @@ _theorem_1 = GrowthClaim(
 
 CLAIMS = [
     _theorem_1,
-    _theorem_1.repaired(
+    replace(
+        _theorem_4,
+        id="theorem-1/repaired",
         says=(
-            "For a gap above 0, the lower bound of Theorem 4, `Delta/d`, tends to infinity as "
-            "`d == 1/m` falls to 0."
+            "On an instance with a worse arm, a consistent policy's regret over `log(n)` passes "
+            "every level `L` for good."
         ),
-        reading="This is the last step alone. Theorem 4 is cited, and Lemma 1 is to give each `d`.",
-        argument="So the theorem should ask for an instance with a suboptimal arm.",
-        function="Delta/(1/m)",
-        variable="m",
-        given=["Delta > 0"],
-        mutant={"given": ["Delta >= 0"]},
+        reading=(
+            f"{_WHATEVER_POLICY} Lemma 1 gives, in each of the four classes, a law with `d[1]` as "
+            f"small as is asked here. Only the change of measure is cited: {_SOURCE}."
+        ),
+        argument="The theorem should ask for an instance with a suboptimal arm.",
+        relation="regret_n >= L*log(n)",
+        given=[*_theorem_4.given, *_ONE_ARM],
+        proof=[
+            ProofStep(by="theorem-4"),
+            "forall(Delta[i]/d[i] >= 0, i, 1, k)",
+            "sum(Delta[i]/d[i], i, 1, k) >= Delta[1]/d[1]",
+            "Delta[1]/d[1] >= 2*L and log(n) >= 0",
+        ],
+        depends_on=["lemma-1"],
+        mutant={"given": [*_SETTING, *_ONE_ARM]},
     ),
     LowerBoundClaim(
         id="theorem-1/mistuned",
@@ -79,16 +120,30 @@ CLAIMS = [
         horizon=100_000,
         mutant={"policy": "ucb(sigma=30, alpha=2)"},
     ),
-    UncheckedClaim(
-        id="theorem-4",
-        says=(
-            "For a consistent policy, regret over `log(n)` is in the limit at least the sum of "
-            "each gap over its KL-inf."
-        ),
-        reason=(
-            f"It is cited, as {_LOWER_BOUND}, and speaks of all policies at once. The next two "
-            "claims prove its steps after the change of measure."
-        ),
+    _theorem_4,
+    RelationClaim(
+        id="theorem-4/one-arm",
+        says="Where both regrets are at most `n^a`, one worse arm has that many pulls.",
+        random=["T", "U"],
+        relation="mean(T) >= (1 - 2*a)*log(n)/d",
+        given=[
+            *("Delta >= least", "epsilon >= least", "least > 0", "d > 0", "n >= 1"),
+            *("0 <= T <= n", "0 <= U <= n", "least*n^a >= 8"),
+            *("Delta*mean(T) <= n^a", "epsilon*(n - mean(U)) <= n^a"),
+        ],
+        cites={_CHANGE_OF_MEASURE: "prob(T > n/2) + prob(U <= n/2) >= exp(-mean(T)*d)/2"},
+        proof=[
+            "n*prob(T > n/2)/2 <= mean(T)",
+            "n*prob(U <= n/2)/2 <= n - mean(U)",
+            ProofStep(
+                by="theorem-4/pulls",
+                taking={"N": "mean(T)", "P": "prob(T > n/2)", "Q": "prob(U <= n/2)", "c": "2"},
+            ),
+            "8/min(Delta, epsilon) <= n^a",
+            "log(8/min(Delta, epsilon)) <= log(n^a)",
+            "log(n^a) == a*log(n)",
+        ],
+        mutant={"cites": {}},
     ),
     RelationClaim(
         id="theorem-4/pulls",
@@ -122,34 +177,5 @@ CLAIMS = [
         limit="(1 - a)/d",
         depends_on=["theorem-4/pulls"],
         mutant={"limit": "1/d"},
-    ),
-    AllOfClaim(
-        id="lemma-1",
-        says=(
-            "With `gamma == 1 - exp(-a)`, the construction's cost `-log(1 - gamma)` is at most "
-            "`a`, and moving that share to a long enough interval lifts a mean of `mu` to `b`."
-        ),
-        reading=(
-            "These are the two calculations of the proof. That the new law stays in its class is "
-            "checked only for the laws of the next four claims."
-        ),
-        parts=[
-            _cost("1 - exp(-a)"),
-            MomentClaim(
-                id="mean",
-                law="mixture([constant(mu), uniform(v, w)], [1 - gamma, gamma])",
-                given=["0 < gamma < 1", "w > v", "w >= 2*(b - (1 - gamma)*mu)/gamma - v"],
-                relation="mean == (1 - gamma)*mu + gamma*(v + w)/2 >= b",
-            ),
-        ],
-        mutant={"parts": [_cost("1 - exp(-1.001*a)")]},
-    ),
-    _perturbed("bounded", "bounded laws", ["bernoulli(0.3)", "beta(2, 5)"], "bounded(0, 10^6)"),
-    _perturbed("subgaussian", "subgaussian laws", ["normal(0, 1)"], "subgaussian(100)"),
-    _perturbed(
-        "subexponential", "light-tailed laws", ["laplace(0, 1)", "poisson(3)"], "variance(10^6)"
-    ),
-    _perturbed(
-        "moment", "heavy-tailed laws", ["student_t(3)", "pareto(1.5, 1)"], "moment(2, 10^6)"
     ),
 ]

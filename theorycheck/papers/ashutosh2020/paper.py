@@ -11,6 +11,7 @@ from theorycheck.papers.ashutosh2020 import (
     experiments,
     far_horizons,
     impossibility,
+    lemma_1,
     regret_bounds,
 )
 
@@ -44,6 +45,7 @@ PAPER = Paper(
         *definitions.CLAIMS,
         *experiments.CLAIMS,
         *impossibility.CLAIMS,
+        *lemma_1.CLAIMS,
         *regret_bounds.CLAIMS,
         *far_horizons.CLAIMS,
         *concentration.CLAIMS,

@@ -14,6 +14,7 @@ from theorycheck.papers.lattimore2017 import (
     table_1,
     theorem_2,
     theorem_7,
+    theorem_7_proof,
     theorem_7_steps,
 )
 
@@ -52,6 +53,7 @@ PAPER = Paper(
         *lemma_6_steps.CLAIMS,
         *moments.CLAIMS,
         *table_1.CLAIMS,
+        *theorem_7_proof.CLAIMS,
         *theorem_7.CLAIMS,
         *theorem_7_steps.CLAIMS,
         *conjectures.CLAIMS,

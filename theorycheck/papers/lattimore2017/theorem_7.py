@@ -1,7 +1,6 @@
 """Theorem 7, which bounds KL-inf over the laws of kurtosis at most K, and equation (6)."""
 
 from theorycheck.claims.kinds._klinf_evidence import Chart
-from theorycheck.claims.kinds.all_of import AllOfClaim
 from theorycheck.claims.kinds.klinf import Construction, KlInfClaim
 from theorycheck.claims.kinds.relation import RelationClaim
 
@@ -110,29 +109,13 @@ CLAIMS = [
         depends_on=["theorem-7/any-gap"],
         mutant={"relation": "gap/klinf >= 6/5*max(K*gap, sd)"},
     ),
-    AllOfClaim(
-        id="theorem-7",
-        says=(
-            f"Over the laws of kurtosis at most `K >= 7/2`, KL-inf is at most `{_FIRST_BOUND}`; "
-            "and at most `C*gap^2/variance` if the law is far enough inside the class."
-        ),
-        reading=(
-            "Four slips are read as the proof means them: the infimum is over the class of `K`, "
-            "not of the law's own kurtosis; the condition has `gap/sd` for the gap; the "
-            "alternative is the law of `X + Y`, not of `Y`; and `1 + g`, not `1 - g`, must be "
-            'positive. The first two change the verdict. "Less than `K`" is read as "at most".'
-        ),
-        parts=[_any_gap, _small_gap],
-        depends_on=[_any_gap.id, _small_gap.id],
-        mutant={"parts": [_any_gap.mutated(), _small_gap]},
-    ),
     _any_gap,
     _small_gap,
     RelationClaim(
         id="theorem-7/tilt-room",
         says=(
             "For a tilt of size `x <= 1/2`, our bound on the new kurtosis is within the room that "
-            "`C_2 == 104` leaves."
+            "`C_2 == 100` leaves."
         ),
         reading=(
             "`s` is `sqrt(kappa)`, and `x` is the proof's bound on the tilt, rounded up. That the "
@@ -140,8 +123,8 @@ CLAIMS = [
             "share of at most `x`, and Minkowski's inequality recentres."
         ),
         relation="s^2*(1 + x)*(1 + Delta)^4/(1 - x - Delta^2)^2 <= s^2 + C_2*Delta*s*(s^2 + 1)",
-        given=["s >= 1", "Delta > 0", "x <= 0.5001"],
-        where={"x": "Delta*(4/s + 8.486*s)", "C_2": "104"},
+        given=["s >= 1", "Delta > 0", "x <= 1/2"],
+        where={"x": "Delta*(4/s + 8.486*s)", "C_2": "100"},
         depends_on=["theorem-7/tilt-size"],
         mutant={"where": {"x": "Delta*(4/s + 8.486*s)", "C_2": "80"}},
     ),

@@ -3,7 +3,6 @@
 No division or root reaches Z3, so its conventions for x/0 play no part.
 """
 
-import threading
 import time
 from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
@@ -17,12 +16,11 @@ from theorycheck.formulas.functions import FUNCTIONS
 from theorycheck.prover.kernel.enclosures import Box, exact, span
 from theorycheck.prover.kernel.functions import Fact, finite_limit, stated
 from theorycheck.prover.kernel.terms import PI, Atom, Term, is_generic
+from theorycheck.prover.kernel.watchdog import interrupted
 from theorycheck.prover.kernel.work import Meter, memoised, spend
 
 _STEPS_PER_UNIT = 1500
 _HIGHEST_DEGREE = 120
-_BRIEF = 16
-"""The search asks thousands of questions this small, and to watch one costs more than it does."""
 
 
 class Query:
@@ -204,26 +202,16 @@ def solved(text: str, whole: bool, effort: float, seed: int) -> tuple[Any, Any, 
 def run(
     solver: Any, text: str, effort: float, assumptions: Sequence[Any] = ()
 ) -> tuple[Any, Any, float]:
-    context = solver.ctx  # the watching thread must not be the one to free the solver
     solver.set(rlimit=int(effort * _STEPS_PER_UNIT))
     # Z3 does not count all its work. Processor time backs the count up, whatever the load.
-    seconds, done = 1 + effort / 70, threading.Event()
+    seconds = 1 + effort / 70
     deadline = time.process_time() + seconds
-
-    def watch() -> None:
-        while not done.wait(max(deadline - time.process_time(), 0.01)):
-            if time.process_time() > deadline:
-                context.interrupt()
-
-    if not assumptions or effort > _BRIEF:
-        threading.Thread(target=watch, daemon=True).start()
     try:
-        solver.from_string(text)
-        answer = solver.check(*assumptions)
+        with interrupted(solver.ctx, deadline):
+            solver.from_string(text)
+            answer = solver.check(*assumptions)
     except z3.Z3Exception:
         answer = z3.unknown
-    finally:
-        done.set()
     if answer == z3.unknown and time.process_time() > deadline:
         Meter.clock_struck = True
         return answer, solver, 200 * seconds

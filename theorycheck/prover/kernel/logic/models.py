@@ -46,6 +46,7 @@ from theorycheck.prover.kernel.logic.meaning import (
     INFINITY,
     MINUS_INFINITY,
     ONE,
+    TWO,
     ZERO,
     as_call,
     conditions,
@@ -273,6 +274,12 @@ def _chance(text: str) -> Fraction:
 
 
 def _reduced(node: Formula) -> Formula:
+    """Block sizes and squares are worked out too, so that a median of them can be sorted."""
+    match node:
+        case Call("floor", (operand,)) if (value := rational(operand)) is not None:
+            return number(value // 1)
+        case Binary("^", base, power) if power == TWO and (value := rational(base)) is not None:
+            return number(value * value)
     return node if (value := rational(node)) is None else number(value)
 
 

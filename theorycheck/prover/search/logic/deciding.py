@@ -117,9 +117,10 @@ def _explained(refuted: Decision, theorem: Theorem, effort: float) -> Decision:
         with allowance(effort / 4):
             for condition, mended in _mendings(theorem, refuted.witness or {}):
                 with contextlib.suppress(StuckError), allowance(effort / 8):
-                    if counterexample(mended, range(5), effort / 50) or _is_vacuous(
-                        mended, effort / 50
-                    ):
+                    # A condition that nothing meets would mend any claim.
+                    absurd = changed(mended, relation=(text_of(FALSE),))
+                    is_met = counterexample(absurd, range(8), effort / 50)
+                    if not is_met or counterexample(mended, range(5), effort / 50):
                         continue
                     if Prover(mended, (), {}, ()).run(effort / 8, slice(4)):
                         return replace(refuted, reason=f"{refuted.reason}; it holds if {condition}")

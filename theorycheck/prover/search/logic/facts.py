@@ -57,6 +57,7 @@ from theorycheck.prover.search.logic.shapes import (
     negated,
     outer,
     range_of,
+    varying_in,
     with_index,
 )
 
@@ -178,7 +179,8 @@ def signs(search: Search, argument: Argument, depth: int) -> None:
             for sign in (">", ">=")[not is_strict or is_limit(linear) :]:
                 if argument.apply(cheap, by_adding_up, linear, [(ONE, body)], ZERO, sign, ""):
                     break
-        if linear.name == "sum" and index_of(linear) not in variables(body) and body != ONE:
+        is_constant = linear.name != "integral" and not varying_in(goal, linear)(body)
+        if is_constant and (body != ONE or linear.name == "mean"):
             argument.apply(cheap, by_adding_up, linear, [(ONE, body)], negated(body), "==", "")
         has_sign = any(call(sign, linear, ZERO) in argument.goal.known for sign in (">", ">="))
         if linear.name == "sum" and has_sign and depth > CHEAP:

@@ -8,7 +8,15 @@ import numpy as np
 import z3
 
 from theorycheck.formulas.floats import Floats, to_floats
-from theorycheck.formulas.logic import FALSE, QUANTIFIERS, all_of, conjuncts, is_call, parts_of
+from theorycheck.formulas.logic import (
+    FALSE,
+    QUANTIFIERS,
+    all_of,
+    call,
+    conjuncts,
+    is_call,
+    parts_of,
+)
 from theorycheck.formulas.tree import (
     BINDERS,
     COMPARISONS,
@@ -32,7 +40,7 @@ Point = dict[str, Formula]
 _PLAIN = np.array([1, 0, 2, -1, 0.5, 4, 3, -2, 0.25, -0.5, 10, 0.125])
 _PROBES = (0, 1, -1, 0.3, -0.3, 2.5, -2.5, 10, -10, 0.01, -0.01)
 _SAMPLES, _GENERATIONS, _KEPT = 600, 10, 30
-_ROUNDING = 1e-9
+_ROUNDING, _MOST_EQUATIONS = 1e-9, 12
 
 
 def points(claim: Call, seed: int, thorough: bool) -> Iterator[Point]:
@@ -43,13 +51,10 @@ def points(claim: Call, seed: int, thorough: bool) -> Iterator[Point]:
     ):
         yield dict.fromkeys(variables(claim), number(Fraction(_PLAIN[seed % len(_PLAIN)])))
         return
-    rest, fixed = _without_equations(claim)
-    for point in _sampled(rest, np.random.default_rng(seed), thorough):
-        for name, value in reversed(fixed):
-            point[name] = substitute(value, dict.fromkeys(variables(value), number(1)) | point)
-            point |= {other: number(1) for other in variables(value) - point.keys()}
-            point[name] = point[name] if (exact := rational(point[name])) is None else number(exact)
-        yield point
+    yield from _solving(claim, ("==",), seed, thorough)
+    if thorough and any(is_call(x, "indicator") for x in walk(claim)):
+        # A chance is flat, and gives sampling no slope. It is largest where hypotheses are tight.
+        yield from _solving(claim, ("==", "<=", ">="), seed, False)
     events = [x.arguments[0] for x in ground(claim) if is_call(x, "indicator")]
     if all(map(is_algebraic, (claim, *events))) and not any(
         is_call(x, *QUANTIFIERS) for x in walk(claim)
@@ -57,28 +62,51 @@ def points(claim: Call, seed: int, thorough: bool) -> Iterator[Point]:
         yield from _from_solver(claim, 40 if thorough else 10)
 
 
-def _without_equations(claim: Call) -> tuple[Call, list[tuple[str, Formula]]]:
-    fixed = []
-    for place in range(len(conjuncts(claim))):
+def _solving(claim: Call, signs: tuple[str, ...], seed: int, thorough: bool) -> Iterator[Point]:
+    """Sampling seldom meets an equation, so comparisons with these signs are solved first."""
+    fixed, dice = list[tuple[str, Formula]](), np.random.default_rng(seed)
+    while len(fixed) <= _MOST_EQUATIONS:
         parts = conjuncts(claim)
-        equation = next((part for part in parts if part.name == "==" and variables(part)), None)
-        if equation is None or place > 12:
-            break
-        names = sorted(
-            variables(equation), key=lambda name: (Variable(name) not in equation.arguments, name)
+        equations = (
+            (part, equation)
+            for sign in signs
+            for part in parts
+            if (equation := _as_equation(part, sign, dice))
         )
-        solutions = ((name, solved_for(equation, Variable(name))) for name in names)
-        if (
-            found := next(
-                ((n, x) for n, x in solutions if x is not None and n not in variables(x)), None
-            )
-        ) is None:
+        solutions = ((part, found) for part, x in equations for found in _solutions(x, dice))
+        if (first := next(solutions, None)) is None:
             break
+        solved_part, found = first
         fixed.append(found)
         claim = all_of(
-            as_call(substitute(part, dict([found]))) for part in parts if part != equation
+            as_call(substitute(part, dict([found]))) for part in parts if part != solved_part
         )
-    return claim, fixed
+    for point in _sampled(claim, np.random.default_rng(seed), thorough):
+        for name, value in reversed(fixed):
+            point[name] = substitute(value, dict.fromkeys(variables(value), number(1)) | point)
+            point |= {other: number(1) for other in variables(value) - point.keys()}
+            point[name] = point[name] if (exact := rational(point[name])) is None else number(exact)
+        yield point
+
+
+def _as_equation(claim: Call, sign: str, dice: np.random.Generator) -> Call | None:
+    """Of a choice between equations, one is drawn. A bound by a number is left as it is."""
+    if claim.name == "or" and all(part.name == "==" for part in parts_of(claim)):
+        claim = parts_of(claim)[dice.integers(len(claim.arguments))]
+    is_wanted = claim.name == sign and (sign == "==" or all(map(variables, claim.arguments)))
+    return call("==", *claim.arguments) if is_wanted else None
+
+
+def _solutions(claim: Call, dice: np.random.Generator) -> Iterator[tuple[str, Formula]]:
+    names = sorted(variables(claim), key=lambda name: (Variable(name) not in claim.arguments, name))
+    for name in names:
+        value = solved_for(claim, Variable(name))
+        if value is not None and name not in variables(value):
+            yield name, value
+    if len(names) == 1:
+        with np.errstate(all="ignore"):
+            roots = _PLAIN[_miss(claim, {names[0]: _PLAIN}) == 0]
+        yield from ((names[0], number(Fraction(root))) for root in dice.permutation(roots))
 
 
 def _value(node: Formula, at: Mapping[str, Floats]) -> Floats:

@@ -1,14 +1,16 @@
 """Small models. With the sizes and chances fixed, all that is left is a statement about reals."""
 
 from collections.abc import Mapping
+from itertools import combinations
 from random import Random
 
-from theorycheck.formulas.logic import FALSE, TRUE, is_unknown, name_of
+from theorycheck.formulas.logic import FALSE, TRUE, call, is_call, is_unknown, name_of
 from theorycheck.formulas.parser import parse_term
 from theorycheck.formulas.printing import text_of
 from theorycheck.formulas.tree import (
     COMPARISONS,
     ENTRY,
+    Binary,
     Call,
     Formula,
     Items,
@@ -18,7 +20,7 @@ from theorycheck.formulas.tree import (
     variables,
     walk,
 )
-from theorycheck.prover.kernel.logic.meaning import ZERO, rational
+from theorycheck.prover.kernel.logic.meaning import ONE, ZERO, rational
 from theorycheck.prover.kernel.logic.models import (
     Evaluation,
     Model,
@@ -69,6 +71,29 @@ _FUNCTIONS = (
     ),
 )
 _SIZES = (1, 2, 3, 0, 4, 2, 3, 5, 1, 8, -1, 12, 30, 100)
+_LONGEST_MEDIAN = 5
+
+
+def _table(law: str) -> tuple[list[Formula], list[str]]:
+    """The values and the chances that a law's text fixes."""
+    parts = [*walk(parse_term(law))] if law else []
+    atoms: list[Formula] = []
+    lists = [[*map(rational, x.items)] for x in parts if isinstance(x, Items)]
+    if parts and is_call(parts[0], "bernoulli") and len(parts[0].arguments) == 1:
+        p = rational(parts[0].arguments[0])
+        atoms, lists = [ONE, ZERO] * (p not in (0, 1)), [[p, p and 1 - p]]
+    elif parts and is_call(parts[0], "discrete") and len(parts[0].arguments) == len(lists) == 2:
+        atoms = [number(x) for x in lists[0] if x is not None] * (None not in lists[0])
+    for chances in lists[::-1]:
+        if all(p and p > 0 for p in chances) and sum(filter(None, chances)) == 1:
+            return atoms, [*map(str, chances)]
+    return atoms, []
+
+
+def _ranked(values: list[Formula], rank: int) -> Formula:
+    """The least has rank 1."""
+    tops = [call("max", some[0], *some) for some in combinations(values, rank)]
+    return call("min", tops[0], *tops)
 
 
 class Sketch(Evaluation):
@@ -78,15 +103,17 @@ class Sketch(Evaluation):
         setting, self._dice, self._turn = stated(theorem), Random(turn), turn
         self._is_level = turn % 7 == 6
         """Whether a family's entries are all equal, as a hypothesis on all of them needs."""
+        self._is_tied = turn % 3 == 2 and turn > 2
+        """Whether those of a random family are: no dependence is stronger."""
         self._places: dict[tuple[str, str], Formula] = {}
         self._fixed: dict[Formula, Formula] = {}
-        tables = [self._chances(turn, one.law) for one in theorem.random if one.joint != "any"]
-        names = [one.name for one in theorem.random if one.joint != "any"]
-        laws = {
-            name: [(str(k), p) for k, p in enumerate(table)]
-            for name, table in zip(names, tables, strict=True)
-        }
-        shared = self._chances(turn, "") if len(names) < len(theorem.random) else []
+        laws = {}
+        for one in (one for one in theorem.random if one.joint != "any"):
+            atoms, chances = _table(one.law)
+            chances = chances or self._chances(turn, len(atoms))
+            laws[one.name] = [(str(k), p) for k, p in enumerate(chances)]
+            self._places |= {(one.name, str(k)): atom for k, atom in enumerate(atoms)}
+        shared = self._chances(turn) if len(laws) < len(theorem.random) else []
         unknown = {
             (x.name, len(x.arguments))
             for c in (setting.claim, *setting.hypotheses)
@@ -101,16 +128,12 @@ class Sketch(Evaluation):
         outcomes = [Outcome(p, {"": str(k)}) for k, p in enumerate(shared)]
         super().__init__(Model(functions, outcomes, laws), setting)
 
-    def _chances(self, turn: int, law: str) -> list[str]:
-        parts = [*walk(parse_term(law))] if law else []
-        lists = [[*map(rational, x.items)] for x in parts if isinstance(x, Items)]
-        lists += [
-            [p, 1 - p] for p in map(rational, parts) if p and 0 < p < 1 and law.startswith("bern")
-        ]
-        for chances in lists[::-1]:
-            if all(p and p > 0 for p in chances) and sum(filter(None, chances)) == 1:
-                return [*map(str, chances)]
-        return (_CHANCES[turn] if turn < 3 else self._dice.choice(_CHANCES)).split()
+    def _chances(self, turn: int, size: int = 0) -> list[str]:
+        """Of so many outcomes, or of any number."""
+        fitting = [row for row in map(str.split, _CHANCES) if size in (0, len(row))]
+        if not fitting:
+            return [f"1/{size}"] * size
+        return fitting[turn % len(fitting)] if turn < 3 else self._dice.choice(fitting)
 
     def _function_of(self, size: int) -> str:
         text = _FUNCTIONS[self._turn] if self._turn < 3 else self._dice.choice(_FUNCTIONS)
@@ -125,7 +148,8 @@ class Sketch(Evaluation):
             place = name
         else:
             row = at[""] if name in self._setting.random else ""
-            place = symbol if self._is_level else place
+            is_tied = self._is_tied and name in self._setting.random
+            place = symbol if self._is_level or is_tied else place
         if (place, row) not in self._places:
             is_whole = symbol in self._setting.integers
             sizes = _SIZES[: 3 + self._turn // 4]
@@ -141,6 +165,8 @@ class Sketch(Evaluation):
         """What no outcome changes is worked out once."""
         if isinstance(node, Number):
             return node
+        if is_call(node, "median_over"):
+            return self._median(node, at)
         if self._setting.is_random(node):
             return super()._term(node, at)
         if node not in self._fixed:
@@ -155,6 +181,13 @@ class Sketch(Evaluation):
                 side = ((left > right) - (left < right)) * (-1 if "<" in claim.name else 1)
                 return TRUE if side in SIGNS[claim.name.replace("<", ">")] else FALSE
         return super()._statement(claim, at, strictly)
+
+    def _median(self, node: Call, at: Mapping[str, str]) -> Formula:
+        """Unknown values cannot be sorted, so it is written with min and max."""
+        values = [self._term(body, at) for body in self._bodies(node, at) or ()]
+        need(0 < len(values) <= _LONGEST_MEDIAN, "the median is of too many values, or none")
+        low, high = (_ranked(values, (len(values) + k) // 2) for k in (1, 2))
+        return low if low == high else Binary("/", Binary("+", low, high), number(2))
 
     def _entry(self, entry: Call, at: Mapping[str, str]) -> Formula:
         if all(isinstance(x, Number) and x.value.denominator == 1 for x in entry.arguments):
