@@ -111,7 +111,7 @@ def test_no_edit_adds_a_statement_to_what_is_printed(stored, out):
     path = out / stored[0]["log"].certificate
     for file in (path, out / "results.json"):
         file.write_text(file.read_text().replace('"log"', '"false: x > 0\\n  log"'))
-    assert len(str(theorycheck.recheck(out)).splitlines()) == 5
+    assert len(str(theorycheck.recheck(out)).splitlines()) == 6  # with a heading and a reason
 
     certificate = json.loads(path.read_text())
     for part in (certificate["claim"], certificate["proofs"][0]["statement"]):

@@ -174,8 +174,8 @@ def test_a_slip_is_refused_with_its_cause(cli, arguments, cause):
 @pytest.mark.parametrize(
     ("relation", "given", "random"),
     [
-        ("mean(B*x) <= 0.09*x", ["x > 0"], "B ~ bernoulli(1/10)"),
-        ("mean(X^2*x) <= 2.9*x", ["x > 0"], "X ~ discrete([-1, 3], [3/4, 1/4])"),
+        ("mean(B*n) <= 0.09*n", ["n > 0"], "B ~ bernoulli(1/10)"),
+        ("mean(X^2*n) <= 2.9*n", ["n > 0"], "X ~ discrete([-1, 3], [3/4, 1/4])"),
         (
             "prob(z*(sum(X[i], i, 1, n)/n - mu) >= a) <= exp(-2*n*a^2)",
             ["z^2 == 1", "a > 0", "n >= 1", "forall(0 <= X[i] <= 1 and mean(X[i]) == mu, i, 1, n)"],
@@ -183,13 +183,13 @@ def test_a_slip_is_refused_with_its_cause(cli, arguments, cause):
         ),
         (
             "prob(median_over(sum(X[j*floor(n/2) + i]^2, i, 1, floor(n/2)), j, 0, 1) > 1) <= 1/2",
-            ["n >= 2", "n == floor(n)"],
+            ["n >= 2"],
             "X[i] ~ independent",
         ),
     ],
 )
 def test_a_model_is_found_for_a_known_law_a_sign_and_a_median(relation, given, random):
-    assert theorycheck.prove(relation, given, random=random).verdict == "refuted"
+    assert theorycheck.prove(relation, given, random=random, integers="n").verdict == "refuted"
 
 
 def test_a_condition_that_nothing_meets_is_not_offered_as_a_repair():
