@@ -17,7 +17,8 @@ _BLOCKS = "We take the largest odd number of blocks up to `8*L`, or `n` if that 
 _RATIO, _SLACK = "(C_1^2*L/n)", "(C_1*sqrt((kappa - 1)*L/n))"
 _FINITE = f"1 - {_SLACK} > {_RATIO}"
 _INFLATION = f"({_RATIO}/max(1 - {_SLACK}, {_RATIO}))"
-_LATE = "n > 19*C_1^2*max(kappa - 1, 1, variance/epsilon^2)*(1/8 + log(1/(1/(horizon + 1))))"
+_ENOUGH = "19*C_1^2*max(kappa - 1, 1, variance/epsilon^2)"
+_LATE = f"n > {_ENOUGH}*(1/8 + log(1/(1/(horizon + 1))))"
 _MANY = "m < n and 12 <= 192*L/n*floor(n/m) and 40/121 <= exp(-2*log(1/delta)/m)"
 _OF_ONE = {"X": "X[1]", "mu": "mean", "S": "variance", "kappa": "kurtosis"}
 _BY_KURTOSIS: list[str | ProofStep] = [
@@ -32,6 +33,25 @@ _RARE_OUTLIERS = "discrete([-60, 0, 60], [1/7200, 3599/3600, 1/7200])"
 _UNIT_LAWS = [_RARE_OUTLIERS, "normal(0, 1)", "exponential(1)", "bernoulli(0.5)"]
 _ENOUGH_SAMPLES = ["variance > 0", "n >= L/2"]
 _SIZES = ["ceil(L/2)", "ceil(8*L)", "ceil(15*L)", 10_000]
+
+
+def _seldom_high(late: str) -> list[str | ProofStep]:
+    """That the index is seldom `epsilon` above the mean, once the sample is `late`."""
+    return [
+        *_BY_KURTOSIS,
+        f"implies({late}, 16*{_RATIO} <= 1 and 16*{_RATIO}*(kappa - 1) <= 1 and "
+        f"16*{_RATIO}*variance <= epsilon^2)",
+        ProofStep(by="lemma-4/blocks", taking={"delta": "delta"}),
+        _SIZE,
+        f"implies({late}, {_SLACK} <= 1/4 and {_FINITE} and {_INFLATION} <= 4*{_RATIO}/3)",
+        ProofStep(f"implies({late}, {_MANY})", "lemma-5/many-samples", _SHARE),
+        f"implies({late}, m == 2*floor(m/2) + 1)",
+        ProofStep(
+            f"implies({late}, prob(estimate >= mean + epsilon) <= 2*delta)",
+            "library/optimism/high",
+            {**_AS_OURS, "level": "mean + epsilon", "a": "epsilon", "c": _INFLATION},
+        ),
+    ]
 
 
 def _with_constant(c_1: float) -> dict[str, object]:
@@ -361,28 +381,13 @@ CLAIMS = [
             "sample sizes that miss (c) or (d). The others are past `L/2`, so (3) and (4) bound "
             "the chances of missing (a) or (b). Some such floor is needed, by the counterexample."
         ),
-        total="19*C_1^2*max(kappa - 1, 1, variance/epsilon^2)*L",
+        total=f"{_ENOUGH}*L",
         for_some="",
         against={},
         values={"kappa": ["1 + 1/3649", 2], "epsilon": [3649, 1]},
         horizon=60_000,
         general=True,
-        proof=[
-            *_BY_KURTOSIS,
-            "0 < L <= 1/8 + log(1/(1/(horizon + 1)))",
-            f"implies({_LATE}, 16*{_RATIO} <= 1 and 16*{_RATIO}*(kappa - 1) <= 1 and "
-            f"16*{_RATIO}*variance <= epsilon^2)",
-            ProofStep(by="lemma-4/blocks", taking={"delta": "delta"}),
-            _SIZE,
-            f"implies({_LATE}, {_SLACK} <= 1/4 and {_FINITE} and {_INFLATION} <= 4*{_RATIO}/3)",
-            ProofStep(f"implies({_LATE}, {_MANY})", "lemma-5/many-samples", _SHARE),
-            f"implies({_LATE}, m == 2*floor(m/2) + 1)",
-            ProofStep(
-                f"implies({_LATE}, prob(estimate >= mean + epsilon) <= 2*delta)",
-                "library/optimism/high",
-                {**_AS_OURS, "level": "mean + epsilon", "a": "epsilon", "c": _INFLATION},
-            ),
-        ],
+        proof=["0 < L <= 1/8 + log(1/(1/(horizon + 1)))", *_seldom_high(_LATE)],
         expect="proved",
         depends_on=[
             "lemma-6/equation-3/repaired",
@@ -392,6 +397,28 @@ CLAIMS = [
             "lemma-6/step-d/repaired",
         ],
         mutant={"total": "0.8*C_1^2*max(kappa - 1, 1, variance/epsilon^2)*L"},
+    ),
+    TailClaim(
+        id="lemma-6/any-levels",
+        says=(
+            "Past the repaired lemma's first term, each chance is at most `2*delta`, whatever "
+            "`delta` is. So the repair holds for all falling levels, as the paper states it."
+        ),
+        reading=f"{_BLOCKS} `L` is largest at the last level, where the lemma takes it.",
+        estimator=_INDEX,
+        side="upper",
+        deviation="epsilon",
+        probability="2*delta",
+        given=["kurtosis < kappa", "epsilon > 0", f"n > {_ENOUGH}*L"],
+        where=_CONSTANTS,
+        laws=["discrete([-1, 1], [1/2, 1/2])"],
+        values={"kappa": [2], "epsilon": [1]},
+        sizes=["ceil(400*L)", "ceil(3650*L)"],
+        deltas=[0.1, 0.0001],
+        general=True,
+        proof=["L > 0", *_seldom_high(f"n > {_ENOUGH}*L")],
+        expect="proved",
+        mutant={"given": ["kurtosis < kappa", "epsilon > 0", "n > 2*C_1^2*L"]},
     ),
     _equation_3,
     _equation_3.repaired(
