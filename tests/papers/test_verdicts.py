@@ -5,8 +5,9 @@ from functools import cache
 
 import pytest
 
+import theorycheck
 from theorycheck.claims.context import Context
-from theorycheck.papers import BUILT_IN
+from theorycheck.papers import BUILT_IN, EXAMPLES
 from theorycheck.running.checking import check_claim
 
 SLOW = [
@@ -49,3 +50,10 @@ def test_the_verdict_is_the_expected_one(claim_id):
 )
 def test_one_seed_gives_the_same_figures(claim_id):
     assert repr(check_claim(*CLAIMS[claim_id], Context()).result) == repr(checked(claim_id))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_each_claim_of_a_shipped_file_is_proved_and_its_control_is_refuted(name):
+    claims = theorycheck.run(name).claims
+    assert [c.id for c in claims if c.verdict != "proved" or not c.mutant] == []
