@@ -59,7 +59,7 @@ from theorycheck.prover.kernel.witnesses import Truth
 from theorycheck.prover.kernel.work import StuckError, need, spend
 
 _T = TypeVar("_T")
-_LONGEST_RANGE, _MOST_OUTCOMES = 64, 4096
+_LONGEST_RANGE, _MOST_OUTCOMES, _LARGEST_SQUARED = 64, 4096, 10**300
 
 
 class Outcome(Struct, omit_defaults=True):
@@ -279,7 +279,8 @@ def _reduced(node: Formula) -> Formula:
         case Call("floor", (operand,)) if (value := rational(operand)) is not None:
             return number(value // 1)
         case Binary("^", base, power) if power == TWO and (value := rational(base)) is not None:
-            return number(value * value)
+            is_short = max(abs(value.numerator), value.denominator) < _LARGEST_SQUARED
+            return number(value * value) if is_short else node
     return node if (value := rational(node)) is None else number(value)
 
 
