@@ -3,6 +3,7 @@ import pytest
 from scipy.special import ndtr
 
 from theorycheck.advice import race as racing
+from theorycheck.advice.costs import quickest_plan
 from theorycheck.advice.race import Rules, race
 from theorycheck.advice.sampling import Part, Sampling
 from theorycheck.core.progress import silent
@@ -137,3 +138,9 @@ def test_an_outsider_stops_at_a_tenth_only_if_it_is_beaten_there(monkeypatch):
         ("ucb(300, 1)", 20_000, "beaten"),
     ]
     assert not warnings
+
+
+def test_leaps_over_a_sample_are_not_chosen_where_one_run_would_take_seconds():
+    bandit = Bandit([read_law(np.arange(50.0)), read_law(np.arange(50.0) + 9)])
+    plans = (quickest_plan(bandit, read_policy("ucb_normal"), n, 1, 0) for n in (10**6, 10**9))
+    assert [own.engine == "leap" for own in plans] == [True, False]

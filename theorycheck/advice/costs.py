@@ -1,5 +1,7 @@
 """What runs cost, in seconds of a model: the race's budget must not depend on a clock."""
 
+import math
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -9,6 +11,8 @@ from theorycheck.engines.game import Game
 from theorycheck.engines.players import Counts
 from theorycheck.engines.simulation import Plan, Runs, checkpoints_for, plan
 from theorycheck.estimators.empirical_divergence import EmpiricalDivergence
+from theorycheck.estimators.sample_variance import SampleVariance
+from theorycheck.laws.base import Law
 from theorycheck.laws.finite import Finite, Sample
 from theorycheck.laws.law_class import Constraint
 from theorycheck.policies.base import IndexPolicy, Policy, RoundRobin
@@ -71,6 +75,20 @@ def _nanoseconds(policy: Policy, k: int) -> float:
     return policy.estimator.nanoseconds * (k if policy.estimator.single_rounds else 1)
 
 
+def _atoms(arms: Sequence[Law]) -> int:
+    return max(len(arm.values) if isinstance(arm, Sample) else 0 for arm in arms)
+
+
+def _reads_variance(policy: Policy) -> bool:
+    return isinstance(policy, IndexPolicy) and isinstance(policy.estimator, SampleVariance)
+
+
+def _leaping_seconds(arms: Sequence[Law], policy: Policy, horizon: int) -> float:
+    """On samples, as measured. A corridor for the variance too makes the leaps much shorter."""
+    factor, power = (1.3e-8, 0.75) if _reads_variance(policy) else (5e-8, 0.5)
+    return _atoms(arms) * factor * math.pow(horizon, power)
+
+
 def seconds_of(own: Plan, played: Runs) -> float:
     if own.setup is None:
         return 0.0
@@ -81,6 +99,7 @@ def seconds_of(own: Plan, played: Runs) -> float:
         return seconds + runs * _stepped_seconds(own, 1e4) + others * _BRACKET_NANOSECONDS * 1e-9
     stepped = horizon if own.engine == "step" else min(horizon, _STEPPED_AMONG_LEAPS)
     seconds += others * _CONTESTED_NANOSECONDS * 1e-9 * isinstance(own.policy, IndexPolicy)
+    seconds += runs * _leaping_seconds(own.arms, own.policy, horizon) * (own.engine == "leap")
     return seconds + runs * (_START_SECONDS + _stepped_seconds(own, stepped))
 
 
@@ -88,8 +107,11 @@ def quickest_plan(bandit: Bandit, policy: Policy, horizon: int, runs: int, seed:
     """By leaps if they apply, and by brackets where stepping is dear."""
     is_dear = horizon * _nanoseconds(policy, len(bandit.arms)) * 1e-9 > _DEAREST_RUN
     # A leap draws a count for every distinct reward, which pays only over many rounds.
-    atoms = max(len(arm.values) if isinstance(arm, Sample) else 0 for arm in bandit.arms)
-    engines = ["leap"] * (atoms * _ROUNDS_PER_ATOM < horizon) + ["bracket"] * is_dear
+    pays = _atoms(bandit.arms) * _ROUNDS_PER_ATOM < horizon
+    pays &= _leaping_seconds(bandit.arms, policy, horizon) < _DEAREST_RUN
+    # A run that a few alike rewards have starved cannot be bracketed, and is stepped for long.
+    is_dear &= not (_atoms(bandit.arms) and _reads_variance(policy))
+    engines = ["leap"] * pays + ["bracket"] * is_dear
     for engine in engines if isinstance(policy, IndexPolicy) else ():
         with suppress(InputError):
             return plan(bandit.arms, policy, horizon, runs, seed, engine=engine)

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from theorycheck.advice.tuning import above, largest_variance
-from theorycheck.laws.classes import LawClass
+from theorycheck.formulas.tree import Formula
+from theorycheck.laws.base import to_float
+from theorycheck.laws.classes import LawClass, class_of
 from theorycheck.policies.base import Policy
 from theorycheck.regret.bandit import Bandit
 
@@ -38,7 +40,6 @@ _ABOUT = {
     ),
     "imed": About(
         "Pulls the arm that the data least rule out as best, among the laws of its class.",
-        "every arm's law to lie in its class",
     ),
     "etc": About("Tries each arm equally, then keeps the best for good, as an A/B test does."),
     "epsilon_greedy": About("Pulls the best arm so far, but now and then one at random."),
@@ -47,13 +48,18 @@ _ABOUT = {
     ),
     "exp3": About("Exponential weights, made for rewards that an adversary picks.", _UNIT),
     "r_ucb": About("UCB whose margin grows slowly, so that it needs no scale.", "light tails"),
-    "r_ucb_g": About("The same for heavy tails: it leaves out the largest rewards."),
+    "r_ucb_g": About("UCB for heavy tails of unknown scale: it leaves out the largest rewards."),
     "r_ucb_g_mom_forced": About("UCB on a median of means, for heavy tails of unknown scale."),
     "kurtosis_ucb": About(
         "UCB on medians of means and of variances, at any scale.", "a bound on the kurtosis"
     ),
     "greedy": About("Always pulls the best arm so far, and can keep a worse one for ever."),
     "round_robin": About("Pulls the arms in turn, and never learns."),
+}
+_CLASS_WORDS = {
+    ("bernoulli", 0): "each reward to be 0 or 1",
+    ("bounded", 2): "rewards to lie between {} and {}",
+    ("variance", 1): "each arm's variance to be at most {}",
 }
 _UNKNOWN_SPREAD = About(
     "Thompson sampling that estimates each arm's spread; a few alike rewards can fool it.",
@@ -64,7 +70,17 @@ _UNKNOWN_SPREAD = About(
 def about(policy: Policy) -> About:
     if policy.name == "thompson_normal" and not policy.arguments:
         return _UNKNOWN_SPREAD
+    if policy.name == "imed":
+        return _ABOUT["imed"]._replace(assumes=_class_in_words(*policy.arguments.values()))
     return _ABOUT.get(policy.name, About("Your own choice."))
+
+
+def _class_in_words(named: Formula) -> str:
+    law_class = class_of(named)
+    words = _CLASS_WORDS.get((law_class.name, len(law_class.parameters)))
+    if words is None:
+        return f"every arm's law to lie in the class {law_class.text}"
+    return words.format(*(f"{to_float(x):g}" for x in law_class.parameters))
 
 
 def customary(bandit: Bandit, fitting: Sequence[LawClass]) -> Iterator[str]:

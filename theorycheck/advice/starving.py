@@ -27,6 +27,8 @@ def probed(bandit: Bandit, policy: Policy, horizon: int) -> Probed:
     (floor,) = probe.floors([horizon], horizon)
     if floor.value > bandit.largest_gap:
         return Probed(float(floor.text), " ".join(floor.steps).replace("`", ""))
+    if probe.weighs_equal_rewards:
+        return Probed(0.0, "no start of equal rewards was found that costs a pull on average")
     if probe.limitation:
         return Probed(0.0, f"not probed: {probe.limitation}")
     return Probed(0.0, "no bad start was found that costs a pull on average")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context
 
 from theorycheck.advice.findings import CERTIFIED, Arm, Bound, Performance
 
@@ -28,8 +29,9 @@ def answer(
         f"{_rough(max(best.regret[-1], best.probe_floor))} less than the best arm would, where "
         f"pulling the arms in turn loses {_rough(in_turn)}."
     )
-    span = f"between {_rough(best.low)} and {_rough(best.high)}"
-    span = span if best.high < math.inf else f"at least {_rough(best.low)}"
+    low, high = _rough(best.low, ROUND_FLOOR), _rough(best.high, ROUND_CEILING)
+    span = f"between {low} and {high}"
+    span = span if best.high < math.inf else f"at least {low}"
     proofs = (b for b in bounds if b.id == CERTIFIED and b.policy == best.policy and b.applies)
     proof = "".join(f" and is proved to be at most {math.ceil(b.value or 0):,}" for b in proofs)
     sure = f"That regret is {span} (95% confidence each way){proof}; {_rivals(policies, best)}."
@@ -49,6 +51,8 @@ def _tried(best: Performance) -> str:
 
 def _rivals(policies: Sequence[Performance], best: Performance) -> str:
     said = []
+    # One that had lost more than this when it stopped is no rival, though too few runs show it.
+    policies = [p for p in policies if p.outcome != "unranked" or p.regret[-1] <= best.high]
     for outcome, words in _RIVALS.items():
         names = [p.policy for p in policies if p.outcome == outcome and p is not best]
         if len(names) > _MOST_NAMED:
@@ -56,7 +60,7 @@ def _rivals(policies: Sequence[Performance], best: Performance) -> str:
         if names:
             listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
             said.append(words.format(listed))
-    return "; ".join(said) or "the others lose more"
+    return "; ".join(said) or "the others lost more"
 
 
 def summary(arms: Sequence[Arm], bounds: Sequence[Bound]) -> list[str]:
@@ -71,8 +75,8 @@ def summary(arms: Sequence[Arm], bounds: Sequence[Bound]) -> list[str]:
     ]
 
 
-def _rough(value: float) -> str:
-    return _rounded(float(f"{value:.3g}"))
+def _rough(value: float, rounding: str = ROUND_HALF_EVEN, digits: int = 3) -> str:
+    return _rounded(float(Context(digits, rounding).create_decimal(f"{value:.12g}")))
 
 
 def _rounded(value: float) -> str:
@@ -84,10 +88,8 @@ def _guarantee(bounds: Sequence[Bound]) -> str:
     if not useful:
         return "No guarantee that applies at this horizon beats pulling the arms in turn."
     least = min(useful, key=lambda bound: bound.value or 0)
-    return (
-        f"Best guarantee: regret at most {_rounded(least.value or 0)} for {least.policy}, "
-        f"by {least.id}."
-    )
+    most = _rough(least.value or 0, ROUND_CEILING, 4)
+    return f"Best guarantee: regret at most {most} for {least.policy}, by {least.id}."
 
 
 def _floor(bounds: Sequence[Bound]) -> str:

@@ -23,7 +23,8 @@ _RACE_KEY = {
     "regret": "The reward lost against always pulling the best arm, on average.",
     "95% limits": "Each holds with 95% confidence. The lower one assumes nothing. The upper one "
     "leaves out runs that are worse than any seen: only a guarantee covers those.",
-    "beaten": "Its lower limit is above another policy's upper one.",
+    "beaten": "Its lower limit is above another policy's upper one. It then got no more runs, so "
+    "its true regret may be far above the figure shown.",
     "ruined": "One of its runs lost 20 times as much as a better policy's worst. It is left out "
     "by that rule; its limits do not show that its mean is higher.",
     "unranked": "Too slow to simulate to the horizon. It may be the best.",
@@ -76,7 +77,7 @@ def _race(findings: Findings) -> TextTable:
             played.policy,
             _standing(played, findings),
             cell_text(played.regret[-1]),
-            f"{cell_text(played.low)} to {cell_text(played.high)}",
+            _limits(played),
             cell_text(played.worst),
             cell_text(played.runs),
             "–" if played.starved is None else f"{played.starved:,} of {played.starts:,}",
@@ -91,6 +92,12 @@ def race_key(findings: Findings) -> dict[str, str]:
     """What the words in the race's table mean."""
     used = {*_race(findings).headings, *(played.outcome for played in findings.policies)}
     return {word: text for word, text in _RACE_KEY.items() if word in used and findings.policies}
+
+
+def _limits(played: Performance) -> str:
+    """One that is out of the race may have had too few runs for its upper limit to say much."""
+    low = cell_text(played.low)
+    return f"{low} to {cell_text(played.high)}" if played.recommended else f"≥ {low}"
 
 
 def _standing(played: Performance, findings: Findings) -> str:

@@ -76,7 +76,7 @@ def findings_plot(findings: Findings) -> Plot:
     shown, series = learners[:_MOST_CURVES], []
     for played in shown:
         rounds, mean, band = _late(played.rounds, played.regret, 2 * np.array(played.stderr))
-        band[band > 0.9 * mean] = np.nan  # on a log scale it would flood the plot
+        band[(band > 0.9 * mean) | (not played.recommended)] = np.nan  # it would flood the plot
         edges = (mean - band).tolist(), (mean + band).tolist()
         series.append(Series(played.policy, rounds.tolist(), mean.tolist(), *edges))
     said = []
@@ -84,11 +84,15 @@ def findings_plot(findings: Findings) -> Plot:
         which = f"the first {len(shown)} policies" if learners != shown else "each policy"
         said += [f"Solid lines are the mean regret of {which} in the race."]
     if any(np.isfinite(np.array(curve.low, float)).any() for curve in series):
-        said += ["A band is two standard errors each way, where that is less than the mean."]
+        said += ["Those recommended have a band of two standard errors each way."]
     for played in (played for played in findings.policies if played not in learners):
         rounds, mean = _late(played.rounds, played.regret)
-        series.append(Series("round robin", rounds.tolist(), mean.tolist(), style="dotted"))
-        said += ["The dotted line pulls the arms in turn."]
+        # Drawn to the end, it would squeeze the others together.
+        top = 2 * max((one.regret[-1] for one in shown), default=np.inf)
+        kept = max(2, np.count_nonzero(mean <= top))
+        points = rounds[:kept].tolist(), mean[:kept].tolist()
+        series.append(Series("round robin", *points, style="dotted"))
+        said += ["The dotted line pulls the arms in turn, and goes on straight."]
     useful = [b for b in findings.bounds if b.applies and not b.vacuous]
     if upper := [bound for bound in useful if bound.side == "upper"]:
         best = min(upper, key=lambda bound: bound.value or 0)

@@ -40,6 +40,10 @@ class Probe:
         except NotApplicableError as reason:
             self.limitation = str(reason)
 
+    @property
+    def weighs_equal_rewards(self) -> bool:
+        return self._equal_rewards is not None
+
     def floors(self, rounds: Sequence[int], horizon: int) -> list[Floor]:
         """For the regret after each number of rounds, of the policy that is told this horizon."""
         found = [[NO_FLOOR] * len(rounds)]
