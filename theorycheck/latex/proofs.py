@@ -15,13 +15,9 @@ from theorycheck.latex.notation import occurrences, symbol_of, symbols_of
 from theorycheck.latex.questions import Posed, posed
 from theorycheck.latex.setting import Setting, TooLargeError
 
-_SLIGHT = 0.1
-"""The share of the work for a step that is hardly going to be proved."""
-_PROMISING = 1.6
-"""For a step in which no definition of a sum or a mean has to be written out."""
+_SLIGHT, _DOUBTFUL, _PROMISING, _DEEPER = 0.1, 0.5, 1.6, 3
+"""Shares of the work. The last is for a relation between reals that a first try leaves open."""
 _LONG, _MOST_IDLE = 250, 4
-_DEEPER = 3
-"""Times the work, for a relation between reals that a first try leaves open."""
 
 
 class Asked(NamedTuple):
@@ -40,6 +36,20 @@ class Asked(NamedTuple):
         return [ground for fact in (*found, *self.posed.used) for ground in fact.grounds or [fact]]
 
 
+class _Relevant(NamedTuple):
+    facts: list[Fact]
+    near: list[Fact]
+    """Those that bring in no further symbol."""
+    defined: list[str]
+    scalars: list[str]
+    """Those that are defined by reals alone."""
+    has_claims: bool
+
+
+_Form = tuple[list[Fact], list[str], bool, float]
+"""Facts, the symbols that are not written out, and the rest as in `Proofs._forms`."""
+
+
 class Proofs:
     def __init__(self, goal: Call, setting: Setting, prover: Prover) -> None:
         self._goal, self._setting, self._prover = goal, setting, prover
@@ -50,22 +60,20 @@ class Proofs:
 
     def best(self, claims: Sequence[Fact]) -> Asked | None:
         """A proof, or else the answer to the fullest form. None if each is too large."""
-        tried, hard = dict[object, Asked](), list[Posed]()
+        asked, hard = None, list[Posed]()
         for form, is_whole, share in self._forms(claims):
-            if not self.is_real:
-                # A long statement costs more for each unit of work, and seldom falls late.
-                share *= 0.5 if claims or len(form.question.relation) > _LONG else 1
-            asked = Asked(form, self._prover.ask(form.question, share))
+            # A long statement costs more for each unit of work, and seldom falls late.
+            is_long = not self.is_real and len(form.question.relation) > _LONG
+            asked = Asked(form, self._prover.ask(form.question, share / (1 + is_long)))
             if asked.is_proved or (is_whole and asked.answer.verdict == Verdict.REFUTED):
                 return asked
-            tried[form.question] = asked
-            if claims and asked.answer.verdict == Verdict.UNDECIDED and not self.is_real:
-                break
-            hard += [form] * (asked.answer.verdict == Verdict.UNDECIDED and is_whole)
-        for form in hard[:1] if self.is_real and not claims else ():
-            if (asked := Asked(form, self._prover.ask(form.question, _DEEPER))).is_proved:
-                return asked
-        return next(reversed(tried.values()), None)
+            hard += [form] * (is_whole and self.is_real and not claims)
+        if (
+            hard
+            and (deeper := Asked(hard[0], self._prover.ask(hard[0].question, _DEEPER))).is_proved
+        ):
+            return deeper
+        return asked
 
     def _pose(self, goal: Call, facts: Sequence[Fact], kept: Iterable[str] = ()) -> list[Posed]:
         with suppress(TooLargeError):
@@ -74,9 +82,8 @@ class Proofs:
 
     def _forms(self, claims: Sequence[Fact]) -> Iterator[tuple[Posed, bool, float]]:
         """With whether each says all that the facts do, and its share of the work."""
-        goal, setting = self._goal, self._setting
-        own = symbols_of(goal)
-        symbols = own.union(*(fact.symbols for fact in claims))
+        setting = self._setting
+        symbols = symbols_of(self._goal).union(*(fact.symbols for fact in claims))
         facts = [*relevance.hypotheses(symbols, setting, self.is_real, True), *claims]
         reached = setting.reach(symbols.union(*(fact.symbols for fact in facts)))
         defined = sorted(reached & setting.definitions.keys())
@@ -85,41 +92,59 @@ class Proofs:
             for s in defined
             if relevance.is_about_reals(setting.definitions[s].statement, setting)
         ]
-        equations = [setting.definitions[symbol] for symbol in scalars]
         near = [
             fact
             for fact in facts
             if fact.bound <= symbols or (fact.is_implied and not fact.subjects) or fact in claims
         ]
-        if self.is_real:
-            for form in self._pose(goal, near, defined) if own & {*scalars} else ():
-                yield form, False, _SLIGHT
-            yield from ((form, True, 1) for form in self._pose(goal, facts))
+        plan = self._between_reals if self.is_real else self._among_sums
+        for some, kept, is_whole, share in plan(
+            _Relevant(facts, near, defined, scalars, bool(claims))
+        ):
+            yield from ((form, is_whole, share) for form in self._pose(self._goal, some, kept))
+
+    def _between_reals(self, relevant: _Relevant) -> Iterator[_Form]:
+        (facts, near, defined, scalars, has_claims), setting = relevant, self._setting
+        if symbols_of(self._goal) & {*scalars}:
+            yield near, defined, False, _SLIGHT
+        yield facts, [], True, _DOUBTFUL if has_claims else 1
+        if not has_claims:
             innermost = [s for s in scalars if len(setting.reach([s]) & {*defined}) == 1]
-            if innermost != defined and not claims:
-                more = [*facts, *self._properties(reached, innermost)]
-                yield from ((form, False, 1) for form in self._pose(goal, more, innermost))
-            if not claims:
-                yield from ((f, True, 1) for f in self._pose(goal, [*facts, *equations], scalars))
+            if innermost != defined:
+                yield [*facts, *self._properties(innermost, innermost)], innermost, False, 1
+            if scalars:
+                yield [*facts, *(setting.definitions[s] for s in scalars)], scalars, True, _DOUBTFUL
+
+    def _among_sums(self, relevant: _Relevant) -> Iterator[_Form]:
+        goal, setting = self._goal, self._setting
+        facts, near, defined, scalars, has_claims = relevant
+        own = symbols_of(goal)
+        if has_claims:
+            equations = [setting.definitions[s] for s in scalars if s in own]
+            yield [*near, *equations, *self._properties(own, defined)], defined, False, 0.8
             return
-        families = own & ({*defined} - {*scalars})
+        families, inner = own & ({*defined} - {*scalars}), setting.reach(own)
         lone = relevance.lone(goal, near, setting, defined) & families
-        is_known = all(any(self._guesses(setting.definitions[symbol])) for symbol in lone)
-        if claims or (families and is_known):
-            for form in self._pose(goal, [*near, *self._properties(own, defined)], defined):
-                yield form, False, _PROMISING
-        signs = self._properties(setting.reach(own), scalars)
-        inner = setting.reach(own)
+        if families and all(any(self._guesses(setting.definitions[symbol])) for symbol in lone):
+            yield [*near, *self._properties(own, defined)], defined, False, _PROMISING
+        signs = self._properties(inner, scalars)
         tight = [fact for fact in facts if fact.symbols <= inner]
         is_distracted = any(fact.kind == Kind.LAW and fact not in tight for fact in facts)
         is_distracted |= len(facts) > len(tight) + _MOST_IDLE
-        is_short = is_distracted and not claims and not relevance.lone(goal, tight, setting, ())
-        for form in self._pose(goal, [*tight, *signs], scalars) if is_short else ():
-            yield form, False, _PROMISING if len(form.question.relation) < _LONG / 3 else 0.5
-        share = 1 if claims or families or is_short else _PROMISING
-        share = _SLIGHT if relevance.lone(goal, facts, setting, ()) else share
-        for form in self._pose(goal, [*facts, *equations, *signs], scalars):
-            yield form, True, share
+        is_short = is_distracted and not relevance.lone(goal, tight, setting, ())
+        share = 1 if families else _PROMISING
+        if relevance.is_one_sided(goal, setting):
+            share = _DOUBTFUL
+        if is_short:
+            yield [*tight, *signs], scalars, False, share
+        share = (
+            _SLIGHT
+            if relevance.lone(goal, facts, setting, ())
+            else min(share, 1)
+            if is_short
+            else share
+        )
+        yield [*facts, *(setting.definitions[s] for s in scalars), *signs], scalars, True, share
 
     def _properties(self, symbols: Iterable[str], kept: Sequence[str]) -> list[Fact]:
         """What is proved of each name that is not written out: its sign, and a total of 1."""

@@ -99,15 +99,16 @@ class _Case:
         if found := self._under_one_law():
             return found
         proved, open_, refuted = self._claims(step.facts)
-        for claims in (proved, *[[*proved, *open_]] * bool(open_)):
-            if claims and (asked := proofs.best(claims)) and asked.is_proved:
-                return self._proved(asked)
+        if (proved or open_) and (asked := proofs.best([*proved, *open_])) and asked.is_proved:
+            sound = proofs.best(proved) if proved and open_ else None
+            return self._proved(sound if sound and sound.is_proved else asked)
         result, asked = self._unproved(plain, open_)
         return self._resting(result, refuted), asked.posed.question
 
     def concluded(self, first: Judged, argued: list[Fact]) -> Judged:
         """A statement takes nothing on trust from its own proof."""
         proved, _, refuted = self._claims(argued)
+        proved *= any(relevance.shared_sides(fact, self._goal) for fact in proved)
         if proved and (asked := self._proofs.best(proved)) and asked.is_proved:
             return self._proved(asked)
         return (

@@ -98,7 +98,6 @@ def nearest(
     claims: Sequence[Fact], goal: Call, cites: Collection[str], setting: Setting
 ) -> list[Fact]:
     """The earlier claims that are most like the step, the likest first."""
-    parts = {part for part in walk(goal) if children(part)} | {*goal.arguments}
     own = values_in(goal) - {*setting.indices}
     wide = setting.reach(own)
 
@@ -113,7 +112,7 @@ def nearest(
             return 0
         if len(fact.steps) == 1 and fact.statement.arguments[-1:] == goal.arguments[:1]:
             return 0  # the link before, in its own chain
-        sides = sum(side in parts for side in _conclusion(fact.statement).arguments)
+        sides = shared_sides(fact, goal)
         return len(shared) / len(fact.bound | own) + bool(fact.labels & {*cites}) + sides / 2
 
     scored = [
@@ -122,6 +121,12 @@ def nearest(
     ]
     best = sorted((pair for pair in scored if pair[0]), key=lambda pair: -pair[0])[:_MOST_CLAIMS]
     return [fact for _, fact in best]
+
+
+def shared_sides(claim: Fact, goal: Call) -> int:
+    """How many of its sides stand in the step."""
+    parts = {part for part in walk(goal) if children(part)} | {*goal.arguments}
+    return sum(side in parts for side in _conclusion(claim.statement).arguments)
 
 
 def _conclusion(claim: Call) -> Call:
@@ -150,6 +155,20 @@ def lone(
     return frozenset(
         s for s in (left ^ right) - tied - written - setting.indices if "/" in s or s[0] == "?"
     )
+
+
+def is_one_sided(goal: Call, setting: Setting) -> bool:
+    """Whether it bounds what an algorithm does: a random family of no known law, on one side."""
+    left, right = (
+        setting.reach(symbols_of(side)) - setting.definitions.keys() for side in goal.arguments
+    )
+    drawn = [
+        s
+        for s in left ^ right
+        if "/" in s and (setting.about(s, Kind.RANDOM) or setting.about(s, Kind.DRAWN))
+    ]
+    has_law = any(fact.text for s in drawn for fact in setting.about(s, Kind.RANDOM))
+    return bool(drawn) and not has_law and goal.name != "=="
 
 
 def counts(symbols: Iterable[str], setting: Setting) -> list[str]:

@@ -67,7 +67,7 @@ def refutation(
         *counts,
         *(s for fact in step.lapsed if fact.kind == Kind.WHOLE for s in fact.subjects),
     ]
-    if not (found := _Search(setting, whole, prover).refuting(goal, facts, 3 if is_likely else 1)):
+    if not (found := _Search(setting, whole, prover, is_likely).refuting(goal, facts)):
         return None
     others = [(other, facts, setting) for other in (step.reading.others if step.reading else ())]
     for fact in (*facts, *(setting.definitions[s] for s in reached & setting.definitions.keys())):
@@ -82,16 +82,19 @@ def refutation(
 
 
 class _Search:
-    def __init__(self, setting: Setting, whole: Sequence[str], prover: Prover) -> None:
+    def __init__(
+        self, setting: Setting, whole: Sequence[str], prover: Prover, is_likely: bool = True
+    ) -> None:
+        self._is_likely = is_likely
         self._setting, self._whole, self._prover = setting, whole, prover
 
-    def refuting(self, goal: Call, facts: Sequence[Fact], tries: int = 3) -> Asked | None:
+    def refuting(self, goal: Call, facts: Sequence[Fact]) -> Asked | None:
         """Some numbers are found first, and the prover then completes them."""
         setting = self._setting
         real = [fact for fact in facts if relevance.is_about_reals(fact.statement, setting)]
         rest = self._of_one_copy(goal, facts)
         if not relevance.is_about_reals(goal, setting):
-            points = islice(self._sizes(goal, facts, real), tries)
+            points = islice(self._sizes(goal, facts, real), 3 if self._is_likely else 1)
             return next(filter(None, (self._ask(goal, rest, point) for point in points)), None)
         tight = relevance.hypotheses(symbols_of(goal), setting, only_real=True, is_for_proof=True)
         for some in dict.fromkeys([tuple(tight), tuple(real)]):
@@ -119,6 +122,7 @@ class _Search:
         is_false: bool = False,
     ) -> Asked | None:
         values, setting = {name: formula(text) for name, text in fixed.items()}, self._setting
+        share *= 1 if self._is_likely or not relevance.is_about_reals(goal, setting) else 0.4
         with suppress(TooLargeError):
             form = posed(FALSE if is_false else goal, facts, setting, (), self._whole, values, True)
             if (

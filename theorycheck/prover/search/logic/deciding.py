@@ -50,8 +50,8 @@ def decide(question: Question, effort: float, seeks: Sought = "either") -> Decis
         plan = [(range(0), 0, direct, slice(2), effort)]
     elif seeks == "proof":
         plan = [
-            (range(3), 0.06 * usual, direct, slice(2), 1.3 * usual),
-            (range(3, 30), 0.1 * usual, direct, slice(2, None), 0.7 * effort),
+            (range(3), 0.06 * usual, direct, slice(2), 1.1 * usual),
+            (range(3, 30), 0.1 * usual, direct, slice(2, None), 0.5 * effort),
         ]
     else:
         plan = [
