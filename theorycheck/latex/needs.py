@@ -61,7 +61,7 @@ def _bounds_against(point: Mapping[str, str], question: Question) -> Iterator[st
     ranges = [link for text in question.given for link in links(text, question.functions)]
     for (sign, bound), (name, text) in product(_BOUNDS, point.items()):
         own = [link for link in ranges if variables(link) == {name} and is_real(link)]
-        if bound > 1 and name not in question.integers:
+        if sign == "<=" if name in question.integers else bound > 1:
             continue
         with suppress(InputError, KeyError):
             value = float(to_floats(formula(text), {}))

@@ -107,7 +107,7 @@ class Proofs:
         (facts, near, defined, scalars, has_claims), setting = relevant, self._setting
         if symbols_of(self._goal) & {*scalars}:
             yield near, defined, False, _SLIGHT
-        yield facts, [], True, _DOUBTFUL if has_claims else 1
+        yield facts, [], True, 3 * _SLIGHT if has_claims else 1
         if not has_claims:
             innermost = [s for s in scalars if len(setting.reach([s]) & {*defined}) == 1]
             if innermost != defined:

@@ -21,7 +21,7 @@ from theorycheck.prover.kernel.work import allowance, unmetered
 from theorycheck.prover.search import counterexamples
 from theorycheck.prover.search.attempts import Attempt
 
-_TRIED = "tried a counterexample search, Z3, monotonicity, concavity and subdivision"
+TRIED = "tried a counterexample search, Z3, monotonicity, concavity and subdivision"
 _LONGEST_QUOTE = 300
 # How many terms to add up as they stand, the share of the effort, and the number of rounds.
 _SUM_PLANS = ((0, 0.15, 1), (1, 0.25, 2), (6, 0.3, 2), (30, 0.3, 3))
@@ -61,7 +61,7 @@ def verdict_on(attempt: Attempt, effort: float) -> Decision:
         reason = f"{quoted(link or 'it')} is undefined{place_of(texts)}"
         return Decision(Verdict.UNDECIDED, reason, undefined_at=texts)
     if not attempt.is_proved:
-        return Decision(Verdict.UNDECIDED, f"{_TRIED}; {_obstacle(attempt)}")
+        return Decision(Verdict.UNDECIDED, f"{TRIED}; {_obstacle(attempt)}")
     proof = attempt.written()
     if isinstance(found := example(attempt, effort), str):
         return Decision(Verdict.UNDECIDED, found)

@@ -26,7 +26,7 @@ from theorycheck.prover.search.logic.sketches import Sketch
 from theorycheck.prover.search.logic.steps import Lemmas, Prover
 from theorycheck.prover.search.logic.strategy import Strategy
 
-_USUAL, _LEMMA_EFFORT, _EXPLAINING = 6_500, 13_000, 4_000
+_USUAL, _LEMMA_EFFORT, _EXPLAINING, _LEAST_DOUBT = 6_500, 13_000, 4_000, 60
 
 
 def decide(question: Question, effort: float, seeks: Sought = "either") -> Decision:
@@ -68,7 +68,7 @@ def decide(question: Question, effort: float, seeks: Sought = "either") -> Decis
             found = check(question, model)
             return _explained(found, theorem, effort) if seeks == "either" else found
         if for_proofs and (proof := search.run(for_proofs, rounds)):
-            if _is_vacuous(theorem, usual / 30):
+            if _is_vacuous(theorem, max(usual / 30, _LEAST_DOUBT)):
                 return Decision(
                     Verdict.UNDECIDED, "the hypotheses are contradictory, so the claim is vacuous"
                 )

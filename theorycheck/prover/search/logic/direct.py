@@ -90,10 +90,9 @@ class Direct(Strategy):
         if len(linears) == 1 and is_straight:
             yield from self._added_up(goal, linears, depth) if linears[0].name == "sum" else ()
             if claim.name != "==" and classical.known_like(goal, linears[0]):
-                by_others = (moves.bounding, moves.comparing)
-                for move in by_others[
-                    :: 1 if linears[0].name == "sum" or is_chance(linears[0]) else -1
-                ]:
+                is_plain = linears[0].name == "mean" and not is_chance(linears[0])
+                first = moves.hypotheses if is_plain else moves.bounding
+                for move in (first, moves.comparing, *[moves.bounding] * is_plain):
                     yield partial(move, self, depth=1), False
         yield partial(moves.multiplying, self, depth=depth), False
         yield partial(self._by_side, depth=depth), False

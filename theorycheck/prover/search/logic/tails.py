@@ -106,7 +106,8 @@ def _by_markov(
     """For each function of the same quantity whose mean a hypothesis bounds."""
 
     def at_level(node: Formula) -> Formula:
-        return small if node == large else map_children(node, at_level)
+        is_size = node == large or call("abs", node) == large
+        return small if is_size else map_children(node, at_level)
 
     goal = argument.goal
     for mean in calls(
