@@ -1,5 +1,6 @@
 import pytest
 
+import theorycheck
 from theorycheck.latex.expansion import expanded
 from theorycheck.latex.sources import opened
 from theorycheck.latex.steps import read_document
@@ -18,6 +19,11 @@ def paper(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def last_step(paper):
+    return lambda text: theorycheck.check(paper(text), workers=1, cache=False).steps[-1]
 
 
 @pytest.fixture

@@ -108,7 +108,26 @@ def test_no_verdict_on_a_draft_is_wrong(draft):
     assert counts["errors refuted"] >= counts["errors"] / 2
 
 
-def test_a_count_in_a_mean_is_not_taken_for_a_constant(paper):
-    text = r"Let $X$ be a random variable and $N$ be the number of pulls. Then"
-    step = r"\[ \mathbb E[X + N^2] \le \mathbb E[X] + \mathbb E[N]^2 \]"
-    assert verdicts(paper(text + step)) == ["undecided"]
+PROVED_BELOW = r"""Let $y_1, \dots, y_n \in [0, 1]$ and $S = \sum_{i=1}^n y_i$.
+\begin{lemma} \[ e^{S^2} \le e^{n^2} \] \end{lemma} \begin{proof} %s \end{proof}"""
+
+
+@pytest.mark.parametrize(
+    ("proof", "lines"),
+    [(r"\[ 0 \le S \le n \]", 2), (r"Assume $n \le 9$. \[ 0 \le S \le n \]", 0)],
+)
+def test_a_statement_may_use_its_proof_up_to_a_new_hypothesis(read, proof, lines):
+    lemma = read(PROVED_BELOW % proof).steps[0]
+    assert sum(len(fact.steps) == 1 for fact in lemma.argued) == lines
+
+
+def test_a_statement_takes_nothing_on_trust_from_its_proof(paper):
+    text = r"\begin{lemma}\[ a < b \]\end{lemma}\begin{proof}\[ a < c < b \]\end{proof}"
+    assert verdicts(paper(text)) == ["undecided"] * 3
+
+
+def test_a_statement_rests_on_a_refuted_step_of_its_proof(paper):
+    text = r"""Let $x > 0$. \begin{lemma}$$a \le x$$\end{lemma}
+    \begin{proof}$$a \le x^2 \le x$$\end{proof}"""
+    lemma = theorycheck.check(paper(text), workers=1).steps[0]
+    assert (lemma.verdict, [step.line for step in lemma.rests_on]) == ("undecided", [2])

@@ -2,7 +2,8 @@
 
 import pytest
 
-from theorycheck.latex.questions import Setting, reading_of
+from theorycheck.latex.questions import reading_of
+from theorycheck.latex.setting import Setting
 
 READINGS = {
     r"\newcommand{\f}[2][n]{#1^#2} \[\f{2} \le \f[m]{3}\]": ["n^2 <= m^3"],
@@ -38,6 +39,12 @@ READINGS = {
     r"\[ x_1 + \dots + x_n \le 1 + \frac12 + \cdots + \frac1n \]": [
         "sum(x[i_1], i_1, 1, n) <= 1 + sum(1/i_1, i_1, 2, n)"
     ],
+    r"\def\f#1{\ifthenelse{\equal{#1}{}}{x}{x_#1}} \[ \f{} < \f{t} \]": ["x < x[t]"],
+    r"\makeatletter\def\Huge{\@setsize\Huge{28pt}} \Huge \[ a < b \]": ["a < b"],
+    r"\[ \sum_{n \ge s \ge 1} x_s \le Q_n[X > 0] + [V^{-1}]_{ii} \]": [
+        "sum(x[s], s, 1, n) <= part_1 + part_2"
+    ],
+    r"\[ x^T y + y^T z \le z^T x + x^T x \]": ["part_1 + part_2 <= part_3 + part_4"],
     r"\[ x < 1 \] and \[ \text{(a)} \le y \]": ["x < 1", "term_a <= y"],
 }
 UNREAD = {

@@ -41,6 +41,10 @@ HYPOTHESES = {
     "Either $x > 0$ or $y > 0$." + STEP: set(),
     "We do not assume that $x > 0$." + STEP: set(),
     "It suffices to show that $x > 0$." + STEP: set(),
+    r"Let $x > 0$. It is least at $x = 1$. In any case" + STEP: {"x > 0"},
+    r"Let $x > 0$. Previous work assumes $x \le 1$. We have" + STEP: {"x > 0"},
+    r"Let $x > 0$. Suppose first that $x \le 1$. It is easy. Otherwise" + STEP: {"x > 0"},
+    r"Let $x > 0$. Assume $x \le 1$. Otherwise it is trivial. So" + STEP: {"x > 0", "x <= 1"},
     r"Let $x \in [0, 1]$. For all $x \ge -1$ with $x \le 2$," + STEP: {"x >= -1", "x <= 2"},
     r"Suppose first that $x < 1$. Now suppose that $x \ge 1$." + STEP: {"x >= 1"},
 }
@@ -54,6 +58,29 @@ def test_the_hypotheses_in_force(read, text):
 def test_definitions_are_written_out_as_they_stand_at_the_step(read):
     text = r"Let $d > 0$, $x = 2d$ and $y = 1$. Take $d = 3$ and $y = 7$." + STEP
     assert at_last_step(read(text))[0].relation == "0 <= 7 - 2*3"
+
+
+@pytest.mark.parametrize(
+    ("words", "is_of_all"),
+    [
+        (r"Suppose that $w_i \ge 1$ for every arm $i$.", True),
+        (r"For all $i \in [K]$, let $w_i = i$.", True),
+        (r"Suppose that $w_i \ge 1$ for every suboptimal arm $i$.", False),
+        (r"Suppose that $w_i \ge 1$ for some $i$.", False),
+        (r"Suppose that $w_i \ge 1$ for all $i \in S$.", False),
+        (r"Set $w_i = 1$ for $i \notin S$.", False),
+        (r"Let $w_i = 1$ for $i \ge 2$.", False),
+        (r"Let $w_i = 1$ if arm $i$ is active.", False),
+    ],
+)
+def test_what_is_said_of_some_entries_is_not_used_of_all(last_step, words, is_of_all):
+    step = last_step(rf"Let $K \ge 1$. {words} \[ \sum_{{i=1}}^K w_i \ge K \]")
+    assert step.verdict == ("proved" if is_of_all else "undecided")
+
+
+def test_a_brace_may_name_its_term(read):
+    text = r"\[ \underbrace{x^2}_{(a)} + \underbrace{y}_{=: B} \ge y. \] So \[ (a) \ge B \]"
+    assert at_last_step(read(text))[0].relation == "x^2 >= y"
 
 
 def test_a_declaration_of_random_variables(read):
@@ -98,6 +125,7 @@ FREE = "Let $x, y > 0$. "
         FREE + r"The case $x > y$ being trivial, we have" + STEP,
         FREE + r"Then \[ x \le y \tag{if $y > 2x$} \]",
         r"We have \[ \sqrt2 = 1.414 \]",
+        FREE + r"Case 1: $x \le 1$. It is easy. Case 2: the rest. Then" + STEP,
         FREE + "It suffices to show that" + STEP,
         FREE + "We would get" + STEP + ", a contradiction.",
         FREE + r"\input{lost}" + STEP,

@@ -35,6 +35,8 @@ class Definitions:
         is_defined = context.about(symbol, Kind.DEFINED)
         if clause.mood in (Mood.BARRED, Mood.SOME):
             return False
+        if clause.mood in (Mood.ASSUME, Mood.IF) and context.about(symbol, Kind.RANDOM):
+            return False
         if clause.cue.startswith("writ") and clause.is_step and symbol in self._place.seen:
             return False
         if clause.mood in (Mood.LET, Mood.WHERE) and (clause.is_near or not clause.is_step):
@@ -79,6 +81,11 @@ class Definitions:
             life = min(life, Life.PARAGRAPH if is_marked else Life.SENTENCE)
         elif is_case and is_open and not ALWAYS.search(self._place.sentence.words):
             life = min(life, Life.PARAGRAPH)
+        is_value = isinstance(head, Variable) and (
+            not symbols_of(body) or isinstance(body, Variable)
+        )
+        if is_value and symbol in self._place.seen and clause.mood not in (Mood.LET, Mood.ASSUME):
+            life = life if clause.chain.signs[0].text == DEFINES else Life.SENTENCE
         others = (
             tuple(x for x in link.others if isinstance(x, Call)) if link.tree == equation else ()
         )
@@ -104,6 +111,8 @@ class Definitions:
         is_guarded |= bool(context.about(min(subjects), Kind.DEFINED)) and any(
             map(self._place.indices.guards, names)
         )
+        is_guarded |= any(self._place.indices.has_unread_condition(name, at) for name in names)
+        is_general &= not any(self._place.indices.is_restricted(name, at) for name in names)
         if (
             is_general
             and not (is_guarded and indices)

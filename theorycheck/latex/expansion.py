@@ -122,6 +122,7 @@ class _Expander:
                 (r"\IfValueT", r"\IfBooleanT", r"\ifstrempty", r"\ifblank"), self._branch
             ),
             **dict.fromkeys((r"\@ifstar", r"\@ifnextchar"), self._look_ahead),
+            r"\ifthenelse": self._if_then_else,
             r"\let": self._let,
             r"\newif": lambda _: self._flags.setdefault(self._stream.name(), False),
             r"\csname": self._built_name,
@@ -186,7 +187,8 @@ class _Expander:
         if self._groups and not is_global:
             self._groups[-1].setdefault(name, self._macros.get(name))
         self._macros[name] = macro
-        if macro.is_program or ("@" in name and any(x.text == name for x in macro.body)):
+        is_internal = "@" in name or any(x.text.startswith(r"\@") for x in macro.body)
+        if macro.is_program or (is_internal and any(x.text == name for x in macro.body)):
             del self._macros[name]
 
     def _define(self, command: Lexeme) -> None:
@@ -281,6 +283,18 @@ class _Expander:
         first = self._stream.argument()
         second = [] if command.text.endswith("T") else self._stream.argument()
         self._stream.push(first if holds else second)
+
+    def _if_then_else(self, command: Lexeme) -> None:
+        """A test of any other kind stays, so that a step with it is unread."""
+        written = self._stream.argument()
+        test = Stream(written)
+        if name := test.take(r"\equal", r"\isempty"):
+            holds = test.name() == (test.name() if name == r"\equal" else "")
+            first, second = self._stream.argument(), self._stream.argument()
+            self._stream.push(first if holds else second)
+        else:
+            self._emit([command])
+            self._stream.push([*command.saying("{"), *written, *command.saying("}")])
 
     def _look_ahead(self, command: Lexeme) -> None:
         sign = "*" if command.text == r"\@ifstar" else self._stream.name()

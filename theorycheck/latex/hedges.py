@@ -18,6 +18,18 @@ _LIMITING = re.compile(
 )
 _BY_CHANCE = re.compile(r"with (?:high )?probability|\bevents?\b|condition(?:al|ed|ing)|w\.[hp]\.")
 _CASE = re.compile(r"\b(?:cases?|if|when|whenever|once|unless|outside|holds|occurs|(?:on|under) §)")
+_OTHER_CASE = re.compile(
+    r"^\W*(?:otherwise|conversely|if not|case\b|in general\b)"
+    r"|\b(?:other|second|remaining|opposite|general|next|last) case"
+    r"|\b(?:drop|remove|lift|relax|without) (?:this|that|the) (?:assumption|restriction|condition)"
+)
+_DISMISSAL = re.compile(
+    r"trivial|nothing to|obvious|immediate|vacuous|similar|symmetric|analogous|we are done"
+)
+_OF_OTHERS = re.compile(
+    r"\b(?:previous|earlier|prior|existing|their) (?:work|paper|analys|result|bound)|\bunlike\b"
+    r"|@ (?:assum|requir|consider|stud)|\bin (?:our|the) (?:experiment|simulation)"
+)
 _BASE = re.compile(
     r"log\w* [^.]*\bbase[- ](?:2|two|10|§)|base[- ](?:2|two|10) log|binary log|in bits"
 )
@@ -83,6 +95,16 @@ def doubted(
 
 def names_a_case(sentence: Parsed) -> bool:
     return bool(_CASE.search(sentence.words))
+
+
+def turns(sentence: Parsed) -> bool:
+    """Whether it leaves the case in hand, and does not merely dismiss the other."""
+    return bool(_OTHER_CASE.search(sentence.words)) and not _DISMISSAL.search(sentence.words)
+
+
+def is_reported(sentence: Parsed) -> bool:
+    """Whether it says what others assume, or what an example does."""
+    return bool(_OF_OTHERS.search(sentence.words)) and not any(c.is_step for c in sentence.clauses)
 
 
 def assumes(sentence: Parsed) -> bool:

@@ -10,6 +10,7 @@ from theorycheck.formulas.tree import Call, Variable, variables
 from theorycheck.latex import hedges
 from theorycheck.latex.displays import DEFINES
 from theorycheck.latex.facts import CASES, CHANCE, Fact, Kind, Life
+from theorycheck.latex.lexemes import Lexeme
 from theorycheck.latex.mathematics import Reading, UnreadError
 from theorycheck.latex.notation import occurrences, replaced, symbol_of, symbols_of
 from theorycheck.latex.place import ASSUMING, CONDITIONS, Place
@@ -21,6 +22,17 @@ from theorycheck.latex.vocabulary import COPIES
 class Hypotheses:
     def __init__(self, place: Place) -> None:
         self._place, self._formulas, self._context = place, place.formulas, place.context
+        self._supposed: list[Fact] = []
+        """By the last sentence that supposed something of a known symbol."""
+
+    def turn(self, at: Lexeme) -> None:
+        """To another case, which is in doubt unless the sentence states it."""
+        place, over = self._place, [fact for fact in self._supposed if fact in self._context.live]
+        self._context.lapse(lambda fact: fact in over)
+        inline = (c for c in place.sentence.clauses if c.chain.signs and not c.is_step)
+        symbols = frozenset[str]().union(*(fact.bound for fact in over))
+        if symbols and not any(symbols & place.symbols_in(clause) for clause in inline):
+            self._context.add(Fact(Kind.DOUBT, at, symbols, text=place.quote()))
 
     def assume_displayed(self, link: Reading, clause: Clause) -> None:
         members = clause.stated.subjects if clause.stated else []
@@ -33,7 +45,16 @@ class Hypotheses:
         is_new &= bool(members)
         is_turn = clause.mood in (Mood.ASSUME, Mood.IF) or clause.mood == Mood.FOR
         is_case = life == Life.SENTENCE or "case" in self._place.sentence.words
-        is_case |= clause.mood == Mood.ASSUME and context.environment == "proof"
+        is_supposed = (
+            clause.mood == Mood.ASSUME and not is_new and context.environment != "statement"
+        )
+        is_case |= (
+            is_supposed and not context.scopes[-1].is_setting and context.environment != "setting"
+        )
+        if is_supposed and not any(
+            fact.at is c.at for fact in self._supposed for c in self._place.sentence.clauses
+        ):
+            self._supposed = []
         for part in conjuncts(link.tree) if isinstance(link.tree, Call) else ():
             whole = (
                 part
@@ -60,6 +81,7 @@ class Hypotheses:
                     old for old in context.lapsed if not self._is_other_case(old, fact)
                 ]
             context.add(fact)
+            self._supposed += [fact] * is_supposed
             if (
                 wider := self._place.indices.for_all(part, is_new=True, is_forced=True)
             ) != whole and whole == part:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from theorycheck.formulas.pasted.forms import (
     INFINITY,
     Range,
+    outside_brackets,
     shifted,
 )
-from theorycheck.formulas.pasted.tokens import CLOSERS, Token
+from theorycheck.formulas.pasted.tokens import CLOSERS, RELATIONS, Token
 from theorycheck.formulas.tree import (
     Binary,
     Call,
@@ -17,9 +18,19 @@ from theorycheck.formulas.tree import (
 )
 from theorycheck.latex.lookahead import LookingReader
 from theorycheck.latex.notation import UNWRITTEN
-from theorycheck.latex.symbols import unbraced
+from theorycheck.latex.symbols import parted, unbraced
 
 _WHOLE_LETTERS = {*"ijklmnst", "ell"}
+
+
+def _ascending(tokens: list[Token]) -> list[Token]:
+    """With n >= i >= 1 turned round."""
+    signs = [token for _, token in outside_brackets(tokens) if token.is_sign(*RELATIONS, ",", ":")]
+    if len(signs) != 2 or not all(sign.is_sign(">", ">=") for sign in signs):
+        return tokens
+    high, index, low = parted(tokens, ">", ">=")
+    upper, lower = (Token("sign", sign.text.replace(">", "<")) for sign in signs)
+    return [*low, lower, *index, upper, *high]
 
 
 class RangeReader(LookingReader):
@@ -61,7 +72,9 @@ class RangeReader(LookingReader):
             tokens.peek(length).is_sign(*CLOSERS, *ends) or tokens.peek(length).kind == "end"
         ):
             length += len(tokens.group(length))
-        stop = len(start) - length
+        stop, written = len(start) - length, tokens.skip(length)
+        tokens.push(_ascending(written))
+        start = tokens.saved()
         if found := self._range(last, is_whole):
             ranges = [found]
         else:
@@ -75,6 +88,8 @@ class RangeReader(LookingReader):
             elif tokens.at("<", "<=") and len(ranges) == 1 and last is None:
                 is_strict, end = tokens.pop().text == "<", self._sum()
                 ranges = [Range(ranges[0].index, number(1), shifted(end, -1) if is_strict else end)]
+            elif tokens.at("+", "-"):
+                return []
             elif not tokens.at(":", ",", r"\mid") and len(tokens.saved()) > stop:
                 tokens.restore(start)
         tokens.take(*({":", ",", r"\mid"} - {*ends}))

@@ -213,6 +213,8 @@ USUAL = {
     r"\abs": macro("s m", r"\left|#2\right|"),
     r"\norm": macro("s m", r"\left\|#2\right\|"),
     r"\qty": macro(""),
+    r"\E": macro("", r"\mathbb{E}"),
+    **{f"\\{name}": macro("", rf"\operatorname{{{name}}}") for name in ("Var", "deg")},
     r"\gls": macro("m", r"\mathrm{#1}"),
 }
-"""Of the packages physics and glossaries. A paper may define them otherwise."""
+"""Of physics, glossaries and most preambles. A paper may define them otherwise."""

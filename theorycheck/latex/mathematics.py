@@ -26,7 +26,14 @@ from theorycheck.formulas.tree import (
 from theorycheck.latex.ellipses import DOTS, summed
 from theorycheck.latex.events import EventReader, holds
 from theorycheck.latex.lexemes import Lexemes
-from theorycheck.latex.notation import Notation, box, is_argument, measure_of, symbol_of
+from theorycheck.latex.notation import (
+    Notation,
+    box,
+    is_argument,
+    is_transposed,
+    measure_of,
+    symbol_of,
+)
 from theorycheck.latex.symbols import parted, unbraced
 from theorycheck.latex.tokens import ANGLE, CASES, EXTREMES, NORM, tokens_of
 
@@ -162,9 +169,12 @@ class PaperReader(EventReader):
             if token.is_sign(r"\sum", r"\int") or token.kind == "function":
                 break
             raised = unbraced(self._tokens.group(place + 1)) if token.is_sign("^") else []
-            if [t.text for t in raised] in ([r"\top"], [r"\intercal"]) or raised == [
-                Token("name", "T", font="word")
-            ]:
+            is_plain = token.is_sign("^") and is_transposed(ahead[place + 1 : place + 3])
+            if (
+                (is_plain and self._notation.has_transposes)
+                or [t.text for t in raised] in ([r"\top"], [r"\intercal"])
+                or raised == [Token("name", "T", font="word")]
+            ):
                 return self._boxed("value", length)
         return super()._product()
 
@@ -186,7 +196,7 @@ class PaperReader(EventReader):
                 if self._has_tuple()
                 else super()._atom()
             )
-        if length := self._at_measure():
+        if length := self._at_measure() or self._at_entry():
             return self._boxed("value", length)
         if tokens.at(r"\#"):
             return self._boxed("size", 1 + len(tokens.group(1)))
@@ -205,6 +215,14 @@ class PaperReader(EventReader):
             return 0
         is_event = any(token.is_sign(*RELATIONS) for _, token in outside_brackets(group[1:-1]))
         return (start + len(group)) * is_event
+
+    def _at_entry(self) -> int:
+        """The length of an entry of a matrix, such as [V^{-1}]_{ii}."""
+        tokens, length = self._tokens, len(self._tokens.group())
+        if not (tokens.at("[") and tokens.peek(length).is_sign("_")):
+            return 0
+        below = tokens.group(length + 1)
+        return (length + 1 + len(below)) * any(token.kind == "name" for token in below)
 
     def _is_label(self, inside: Token) -> bool:
         """The (a) that stands alone names a term, and is not the variable a."""

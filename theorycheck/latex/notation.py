@@ -19,7 +19,7 @@ from theorycheck.latex.tokens import group_at
 
 UNWRITTEN = Variable("?")
 """The end of a range that the text leaves out."""
-_BOX, _HOLE = "?", "#"
+_BOX, _HOLE, _FEW = "?", "#", 3
 
 
 def box(kind: str, tokens: Sequence[Token]) -> Call:
@@ -121,15 +121,18 @@ class Notation:
     """The usual subscript of an expectation, which changes nothing."""
     averaged: set[str] = field(default_factory=set)
     """The letters in the subscript of an expectation, which may be what it averages over."""
+    has_transposes: bool = False
+    """Whether a raised T between two symbols is common enough to be no power."""
     indexed: set[str] = field(default_factory=set)
     """The letters that somewhere have a subscript which is no numeral."""
 
     @classmethod
     def of(cls, formulas: Iterable[list[Token]]) -> "Notation":
-        notation, measures = cls(), Counter[str]()
+        notation, measures, transposes = cls(), Counter[str](), 0
         for tokens in formulas:
             for place, token in enumerate(tokens):
                 is_script = place > 0 and tokens[place - 1].is_sign("_", "^")
+                transposes += token.is_sign("^") and is_transposed(tokens[place + 1 : place + 3])
                 if token.kind == "name" and not is_script:
                     notation._note(tokens, place)
                 elif token.text in (r"\E", PROBABILITY) and tokens[place + 1 : place + 2] == [
@@ -138,6 +141,7 @@ class Notation:
                     measures[measure_of(below := group_at(tokens, place + 2))] += 1
                     notation.averaged |= {x.text for x in below[:2] if x.kind == "name"}
         notation.measure = next((name for name, _ in measures.most_common() if name), "")
+        notation.has_transposes = transposes > _FEW
         return notation
 
     def _note(self, tokens: list[Token], place: int) -> None:
@@ -158,6 +162,11 @@ class Notation:
             self.alone.add((letter, has_subscript))
         elif is_argument(group[1:-1]):
             self.applied.add((letter, has_subscript))
+
+
+def is_transposed(after: Sequence[Token]) -> bool:
+    """Whether what follows a caret is a bare T and then a symbol."""
+    return len(after) == 2 and after[0].text == "T" and after[1].kind in ("name", "accent")
 
 
 def measure_of(subscript: Sequence[Token]) -> str:

@@ -34,6 +34,8 @@ class Prose:
         is_statement = self._context.environment == "statement"
         phrases = Phrases(sentence, self._formulas, self._glossary, is_statement)
         self._place.sentence, self._at = sentence, at
+        if hedges.turns(sentence):
+            self.hypotheses.turn(at)
         self._introductions = Introductions(self._place, self.definitions, phrases)
         for fact in self._doubts_of_words(at):
             self._context.add(fact)

@@ -149,10 +149,9 @@ def posed(
     )
     integers |= symbols & ends_in([claim, *given], setting.indices)
     integers |= _whole_families([named, *stated]) - namer.functions
-    indices = (
-        x for s in (named, *stated) for part in walk(s) if is_entry(part) for x in part.arguments
+    integers |= (
+        symbols & {*"kmnKMNT"} & set[str]().union(*map(variables, _counts([named, *stated])))
     )
-    integers |= symbols & {*"kmnKMNT"} & set[str]().union(*map(variables, indices))
     question = Question(
         text_of(named),
         tuple(sources),
@@ -174,6 +173,14 @@ def _is_local(statement: Call, fact: Fact) -> bool:
     )
 
 
+def _counts(statements: Iterable[Formula]) -> list[Formula]:
+    """Their indices, and the ends of their sums."""
+    parts = [part for statement in statements for part in walk(statement)]
+    indices = [index for part in parts if is_entry(part) for index in part.arguments]
+    ranges = (part for part in parts if is_call(part, *BINDERS) and part.name != "integral")
+    return [*indices, *(end for binder in ranges for end in binder.arguments[2:])]
+
+
 def _whole_families(statements: Iterable[Formula]) -> set[str]:
     """Those whose entries are added up to an index, or to an end of a sum."""
 
@@ -182,10 +189,7 @@ def _whole_families(statements: Iterable[Formula]) -> set[str]:
             return families(index.left) | families(index.right)
         return {name_of(index)} if is_entry(index) else set()
 
-    parts = [part for statement in statements for part in walk(statement)]
-    indices = [index for part in parts if is_entry(part) for index in part.arguments]
-    ranges = (part for part in parts if is_call(part, *BINDERS) and part.name != "integral")
-    return set().union(*map(families, [*indices, *(x for r in ranges for x in r.arguments[2:])]))
+    return set().union(*map(families, _counts(statements)))
 
 
 class _Namer:

@@ -14,8 +14,8 @@ from theorycheck.latex.context import Context, Scope
 from theorycheck.latex.dependence import with_indices_shown
 from theorycheck.latex.displays import DEFINES, IS_DEFINED_AS, ROUGH, Chain, written
 from theorycheck.latex.expansion import Expanded
-from theorycheck.latex.facts import CASES, CHANCE, Fact, Kind, Life, between, values_in
-from theorycheck.latex.hedges import may_not_be_claimed
+from theorycheck.latex.facts import CASES, CHANCE, Fact, Kind, Life, between
+from theorycheck.latex.hedges import is_reported, may_not_be_claimed
 from theorycheck.latex.lexemes import Lexeme, Lexemes, lexemes_of, source_of
 from theorycheck.latex.mathematics import Reading, UnreadError
 from theorycheck.latex.notation import symbol_of, symbols_of
@@ -225,7 +225,9 @@ class _Walker:
         before = set(context.live)
         is_aside = bool(scope.kind == "setting" and re.search(r"\bif\b", sentence.words))
         shown = " ".join(clause.chain.source for clause in clauses if clause.chain.is_displayed)
-        is_aside |= bool(_NAMING.search(sentence.words) or _PROGRAM.search(shown))
+        is_aside |= bool(
+            _NAMING.search(sentence.words) or _PROGRAM.search(shown) or is_reported(sentence)
+        )
         if is_aside:
             context.open("aside")
         self._prose.start(sentence, self._at)
@@ -321,7 +323,7 @@ class _Walker:
             link = compared(left, sign if sign in COMPARISONS else "==", right)
         except UnreadError as error:
             return str(error)
-        for symbol in sorted(values_in(link.tree)):
+        for symbol in sorted(_operands(link.tree) & symbols_of(link.tree)):
             if self._context.about(symbol, Kind.NO_NUMBER):
                 return f"{symbol.partition('/')[0]} is a vector or a matrix"
         return link
@@ -379,6 +381,12 @@ class _Walker:
                 ):
                     found.append(call("<=", first, last))
         return [Fact(Kind.GIVEN, at, statement=s, is_implied=True) for s in dict.fromkeys(found)]
+
+
+def _operands(node: Formula) -> set[str]:
+    """The symbols that it does arithmetic on: a function may take a vector."""
+    symbol = symbol_of(node)
+    return {symbol} if symbol else set().union(*map(_operands, children(node)))
 
 
 def _from_end_to_end(links: list[Formula]) -> Call | None:

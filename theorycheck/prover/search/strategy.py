@@ -87,8 +87,10 @@ class Strategy:
 
     def _search(self, goal: Goal, depth: int) -> Proof | None:
         # Samples miss a variable that is fixed at a number such as 1/3, and it is replaced next.
+        # They also round one that others fix, which spoils an equation.
         fixed = (at for name in goal.fact.term.variables for at in goal.region.fixed_at(name))
-        if not self._screen.is_plausible(goal) and all(at.variables for at in fixed):
+        is_fair = (at.variables and goal.fact.operator != "==" for at in fixed)
+        if not self._screen.is_plausible(goal) and all(is_fair):
             return None
         if (_is_small(goal) or goal.region.plainly_shows(*goal.fact)) and (
             proof := algebra.by_inspection(goal)

@@ -8,12 +8,18 @@ from msgspec.structs import replace as changed
 
 from theorycheck.core.errors import InputError
 from theorycheck.core.verdicts import Verdict
-from theorycheck.formulas.logic import FALSE, call, entry, is_entry, name_of
+from theorycheck.formulas.logic import FALSE, call, conjuncts, entry, is_entry, name_of
 from theorycheck.formulas.printing import text_of
-from theorycheck.formulas.tree import Call, Formula, Variable, variables, walk
+from theorycheck.formulas.tree import Call, Formula, Relation, Variable, variables, walk
 from theorycheck.prover.answers import Decision, Sought
 from theorycheck.prover.kernel.checking import check
-from theorycheck.prover.kernel.logic.meaning import INFINITY, MINUS_INFINITY, ZERO, is_limit
+from theorycheck.prover.kernel.logic.meaning import (
+    INFINITY,
+    MINUS_INFINITY,
+    ZERO,
+    as_hypothesis,
+    is_limit,
+)
 from theorycheck.prover.kernel.logic.models import Evaluation
 from theorycheck.prover.kernel.logic.sequents import Sequent, stated
 from theorycheck.prover.kernel.logic.verdicts import by_argument, by_model, remainder
@@ -76,9 +82,25 @@ def decide(question: Question, effort: float, seeks: Sought = "either") -> Decis
                 return Decision(Verdict.UNDECIDED, "a mean or a series in it is not finite")
             used = lemmas.beneath(proof)
             premises = [*(step for _, step in used), proof]
-            return check(question, step_of(by_argument, [x for x, _ in used], premises=premises))
+            whole = step_of(by_argument, [x for x, _ in used], premises=premises)
+            lean = seeks == "proof" and _without_idle(question, search.uses, whole)
+            return lean or check(question, whole)
     obstacle = prover.obstacle or direct.obstacle or "none was found"
     return Decision(Verdict.UNDECIDED, f"tried small models and a search for a proof; {obstacle}")
+
+
+def _without_idle(question: Question, uses: frozenset[Call], proof: Step) -> Decision | None:
+    """The kernel's verdict, if it accepts the proof with only the hypotheses that it names."""
+    problem, goal = question.problem, stated(question.problem.theorem)
+
+    def is_used(link: Relation) -> bool:
+        parts = conjuncts(goal.statement(text_of(link)))
+        return any(as_hypothesis(part, goal.random) in uses for part in parts)
+
+    kept = tuple(filter(is_used, problem.given))
+    found = check(Question(replace(problem, given=kept)), proof)
+    unused = tuple(text_of(link) for link in problem.given if link not in kept)
+    return replace(found, unused=unused) if found.verdict == Verdict.PROVED else None
 
 
 def counterexample(theorem: Theorem, turns: range, effort: float) -> Step | None:

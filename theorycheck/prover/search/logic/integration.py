@@ -68,7 +68,7 @@ def _symbols(goal: Sequent, integral: Call) -> dict[str, sympy.Expr]:
 
 
 def _antiderivatives(goal: Sequent, integral: Call) -> Iterator[Formula]:
-    spend(150)
+    spend(150 + size(integral.arguments[0]) ** 2 / 2)
     symbols = _symbols(goal, integral)
     with contextlib.suppress(ValueError, TypeError, NotImplementedError, sympy.PolynomialError):
         found = sympy.integrate(

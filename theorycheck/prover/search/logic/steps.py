@@ -8,6 +8,7 @@ from itertools import islice
 from msgspec.structs import replace as changed
 
 from theorycheck.core.errors import InputError
+from theorycheck.formulas.tree import Call
 from theorycheck.prover.kernel.logic.lemmas import by_lemma
 from theorycheck.prover.kernel.logic.meaning import index_of, proviso
 from theorycheck.prover.kernel.logic.sequents import Sequent, quoted, stated
@@ -94,6 +95,8 @@ class Prover:
         self._unplaced = [name for name in offered if all(hint.by != name for hint in hints)]
         self._rounds, self._needed_by = slice(None), ""
         self.obstacle = ""
+        self.uses = frozenset[Call]()
+        """The hypotheses that the last proof rests on."""
 
     def run(self, effort: float, rounds: slice = slice(None)) -> Step | None:
         self._rounds = rounds
@@ -110,6 +113,7 @@ class Prover:
         with allowance(effort):
             found = self._argument.then(partial(self._prove, hint=Hint("")))
         self.obstacle = f"the conclusion {self._why()}"
+        self.uses = found.uses if found else frozenset()
         return found.step if found else None
 
     def _why(self) -> str:
