@@ -39,7 +39,7 @@ READINGS = {
     r"\[ x_1 + \dots + x_n \le 1 + \frac12 + \cdots + \frac1n \]": [
         "sum(x[i_1], i_1, 1, n) <= 1 + sum(1/i_1, i_1, 2, n)"
     ],
-    r"\def\f#1{\ifthenelse{\equal{#1}{}}{x}{x_#1}} \[ \f{} < \f{t} \]": ["x < x[t]"],
+    r"\def\f#1{\ifthenelse{\equal{#1}{}}{y}{x_#1}} \[ \f{} < \f{t} \]": ["y < x[t]"],
     r"\makeatletter\def\Huge{\@setsize\Huge{28pt}} \Huge \[ a < b \]": ["a < b"],
     r"\[ \sum_{n \ge s \ge 1} x_s \le Q_n[X > 0] + [V^{-1}]_{ii} \]": [
         "sum(x[s], s, 1, n) <= part_1 + part_2"
