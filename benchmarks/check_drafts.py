@@ -1,19 +1,25 @@
 """`check` on drafts with planted errors, against their answer keys; and how its time grows.
 
-python benchmarks/check_drafts.py [--scaling]
+python benchmarks/check_drafts.py [--scaling COPIES ... [--workers 2] [--without-prover]]
 """
 
+import argparse
 import json
 import os
 import re
-import resource
+import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
+import psutil
+
 import theorycheck
+from theorycheck.core.verdicts import Verdict
+from theorycheck.latex.asking import Answer, Prover
 
 FOLDER = Path(__file__).parents[1] / "tests" / "cases" / "drafts"
 DRAFTS = sorted(key.with_suffix(".tex") for key in FOLDER.glob("*.json"))
@@ -49,31 +55,49 @@ def long_paper(copies):
     return "\n".join(parts)
 
 
-def timed(path):
-    def cpu():
-        import psutil
-
-        own = resource.getrusage(resource.RUSAGE_SELF).ru_utime
-        return own + sum(child.cpu_times().user for child in psutil.Process().children(True))
-
-    start, spent = time.perf_counter(), cpu()
-    steps = len(theorycheck.check(path, workers=2).steps)
-    return f"{steps} steps: {time.perf_counter() - start:.0f} s, {cpu() - spent:.0f} CPU-s"
+def cpu_time():
+    own = psutil.Process()
+    return sum(sum(process.cpu_times()[:4]) for process in (own, *own.children(True)))
 
 
-def scaling():
-    for copies in map(int, sys.argv[2:] or (8, 80)):
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ["THEORYCHECK_CACHE"] = folder
-            (path := Path(folder, "long.tex")).write_text(text := long_paper(copies))
-            print("fresh,", timed(path), flush=True)
-            path.write_text(text.replace(r"\le 9\sqrt", r"\le 10\sqrt", 1))
-            print("after one edit,", timed(path), flush=True)
+def timed(work):
+    start, spent = time.perf_counter(), cpu_time()
+    work()
+    return f"{time.perf_counter() - start:.1f} s wall, {cpu_time() - spent:.1f} s CPU"
+
+
+def fresh(path, workers):
+    steps = []
+    times = timed(lambda: steps.extend(theorycheck.check(path, workers=workers).steps))
+    return f"{len(steps)} steps: {times}"
+
+
+def scaling(copies, workers):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["THEORYCHECK_CACHE"] = folder
+        (path := Path(folder, "long.tex")).write_text(text := long_paper(copies))
+        print("fresh,", fresh(path, workers), flush=True)
+        path.write_text(text.replace(r"\le 9\sqrt", r"\le 10\sqrt", 1))
+        # In a process of its own, as an author's second check is.
+        command = [sys.executable, "-m", "theorycheck", "check", path, "--workers", str(workers)]
+        print("after one edit:", timed(partial(subprocess.run, command, capture_output=True)))
+
+
+def reading_alone(copies):
+    """With every question left undecided at once."""
+    Prover.ask = lambda *_, **__: Answer(Verdict.UNDECIDED, "not asked")
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "long.tex")).write_text(long_paper(copies))
+        print("without the prover,", fresh(path, 1), flush=True)
 
 
 if __name__ == "__main__":
-    if "--scaling" in sys.argv:
-        scaling()
-    else:
-        for draft in DRAFTS:
-            print(draft.stem, dict(sorted(scored(draft).items())))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--scaling", type=int, nargs="+", default=(), metavar="COPIES")
+    parser.add_argument("--workers", type=int, default=2)
+    parser.add_argument("--without-prover", action="store_true")
+    options = parser.parse_args()
+    for copies in options.scaling:
+        reading_alone(copies) if options.without_prover else scaling(copies, options.workers)
+    for draft in () if options.scaling else DRAFTS:
+        print(draft.stem, dict(sorted(scored(draft).items())))

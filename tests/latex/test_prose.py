@@ -93,6 +93,11 @@ def test_a_declaration_of_random_variables(read):
     assert {"forall(X[i] <= 1, i, 1, n)", "forall(mean(X[i]) == mu, i, 1, n)"} <= {*question.given}
 
 
+def test_a_random_variable_may_have_any_letter(read):
+    text = r"Let $F$ be a random variable with values in $[0, 1]$. Then \[ \mathbb{E}[F] \le 1 \]"
+    assert at_last_step(read(text))[0].given == ("0 <= F", "F <= 1")
+
+
 def test_a_symbol_in_a_mean_is_random_unless_it_is_a_parameter(read):
     text = r"Let $\eta > 0$. Then \[ \mathbb{E}[\eta p_t N] = \eta p_t \mathbb{E}[N] \]"
     assert at_last_step(read(text))[0].random == ("N", "p[i]")
@@ -126,6 +131,13 @@ FREE = "Let $x, y > 0$. "
         FREE + r"Then \[ x \le y \tag{if $y > 2x$} \]",
         r"We have \[ \sqrt2 = 1.414 \]",
         FREE + r"Case 1: $x \le 1$. It is easy. Case 2: the rest. Then" + STEP,
+        r"Let $x$ and $y$ be numbers with values in $[0, 1]$." + STEP,
+        r"Let $y$ be a real number with no fractional part, and let $x > 0$." + STEP,
+        r"Let $X$ be a random variable whose law is even. \[ \mathbb{E}[X] = 0 \]",
+        r"Let $X$ be a random variable, uniform on $[0, 1]$. \[ \mathbb{E}[X] \le 1 \]",
+        "Let $x, y > 0$, but no larger than $1$." + STEP,
+        FREE + "They never exceed one." + STEP,
+        r"Let $X$ be a random variable. Its mean is $0$. \[ \mathbb{E}[X] = 0 \]",
         FREE + "It suffices to show that" + STEP,
         FREE + "We would get" + STEP + ", a contradiction.",
         FREE + r"\input{lost}" + STEP,

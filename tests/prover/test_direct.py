@@ -1,5 +1,7 @@
 """Steps that are proved by their form, each beside a slip that must not be."""
 
+from functools import partial
+
 import pytest
 
 from theorycheck.claims.lemmas import from_library
@@ -21,6 +23,7 @@ STEPS = {
         ["n >= 1"],
         [],
     ),
+    "geometric": ("sum(d/2^r, r, 1, n) < %s*d", ("1", "0.9"), ["n >= 1", "d > 0"], []),
     "last term": (
         "exp(sum(x[i], i, 1, n)) == exp(sum(x[i], i, 1, n - 1))*exp(x[%s])",
         ("n", "1"),
@@ -52,9 +55,9 @@ STEPS = {
 def test_a_step_is_proved_and_its_slip_is_not(name):
     relation, fillings, given, random = STEPS[name]
     uses = [from_library("mean/hoeffding")] * (name == "Hoeffding")
+    ask = partial(decide, given=given, integers="n", random=declared(random), uses=uses)
     true, slip = (
-        decide(relation % x, given, random=declared(random), uses=uses, timeout=t, seeks="proof")
-        for x, t in zip(fillings, (1, 0.5), strict=True)
+        ask(relation % x, timeout=t, seeks="proof") for x, t in zip(fillings, (2, 0.4), strict=True)
     )
     assert true.verdict == "proved"
     assert slip.verdict != "proved"

@@ -42,8 +42,15 @@ _JOINT = re.compile(r"\b(?:are|is|be) (?:\w+ )?(?:independent|uncorrelated|marti
 _QUALITY = re.compile(
     r"\b(?:small|large|tiny|big|less|smaller|greater|larger|below|above|under|most|least|even|odd"
     r"|prime|one(?! (?:has|gets|can|obtains|finds|sees))|unit|half|sums?|adds?|conjugate"
-    r"|distinct|equal|symmetric|martingale|normal"
+    r"|exceed\w*|bounded|simplex|restrict\w*|distinct|equal|symmetric|martingale|normal"
     r"|gaussian|standard|uncorrelated|exchangeable|convex|concave|monotone|increasing|decreasing)\b"
+)
+_PRONOUN = re.compile(
+    r"(?:we \w+ )?(?:it|its|they|them|their"
+    r"|(?:these|both|each|all|none) (?:of them|is|are|has|have))\b"
+)
+_PROPERTY = re.compile(
+    rf"{_QUALITY.pattern}|\b(?:means?|variances?|independent|positive|whole)\b|§"
 )
 _NOT_CLAIMED = re.compile(
     r"approximate|roughly|heuristic|informal|ignor|up to (?:a )?(?:const|log|lower)|contradict"
@@ -107,6 +114,12 @@ def is_reported(sentence: Parsed) -> bool:
     return bool(_OF_OTHERS.search(sentence.words)) and not any(c.is_step for c in sentence.clauses)
 
 
+def says_more(sentence: Parsed) -> bool:
+    """Whether a pronoun limits what the sentence before has named: "it never exceeds 1"."""
+    is_worded = not any(clause.chain.signs for clause in sentence.clauses)
+    return is_worded and bool(_PRONOUN.match(sentence.words) and _PROPERTY.search(sentence.words))
+
+
 def assumes(sentence: Parsed) -> bool:
     return bool(re.search(r"\b(?:assum(?:e|ed|ing)|suppos(?:e|ing))\b", sentence.words))
 
@@ -115,7 +128,7 @@ def is_qualified(sentence: Parsed, place: int) -> bool:
     """Whether words go on about a symbol, as in "a small $x$" or "$a, b$ sum to one"."""
     before = sentence.clauses[place].lead.rpartition(" ")[2]
     after = re.split(
-        r"[,;:§]|\b(?:then|we|so|by|since|and (?:let|the|an?))\b", sentence.after(place)
+        r"[;:§]|\b(?:then|we|so|by|since|(?:and|,) (?:let|the|an?))\b", sentence.after(place)
     )[0]
     return bool(_QUALITY.search(after) or re.fullmatch("small|large|tiny|even|odd", before))
 

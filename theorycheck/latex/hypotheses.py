@@ -179,8 +179,10 @@ class Hypotheses:
         found = set[str]()
         for side in clause.chain.sides:
             with suppress(UnreadError):
+                tokens = self._formulas.tokens(side)
+                pairs = zip(tokens, [None, *tokens], strict=False)
                 names = [
-                    token.text for token in self._formulas.tokens(side) if token.kind == "name"
+                    x.text for x, y in pairs if x.kind == "name" and not (y and y.is_sign("_"))
                 ]
                 found |= {name + count for name in names for count in ("", "/1", "/2")}
         return found

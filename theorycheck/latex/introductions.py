@@ -38,7 +38,7 @@ _OF_FAMILIES = re.compile(
     r"\b(?:loss(?:es)?|rewards?|gains?|costs?|gaps?|means?|numbers?|reals?|sequences?|scalars?"
     r"|variables?|constants?|weights|coefficients|values)\b"
 )
-_AT_MOST_ONE = re.compile(r"probability|confidence|\bgap\b|fraction|discount")
+_AT_MOST_ONE = re.compile(r"probability|confidence|\bgap\b|fraction|discount|mixing")
 _UNIVERSAL = re.compile(r"(?:universal|absolute|numerical|some|suitable) (?:positive )?constants?")
 
 
@@ -211,6 +211,9 @@ class Introductions:
                 self._add(Fact(Kind.WHOLE, clause.at, subjects, life=life))
             if member.span and isinstance(end := member.span.last, Variable):
                 self._add_said(Said(Kind.WHOLE, Member(Reading(end))), clause.at, life)
+                is_open = self._context.about(member.symbol, Kind.FREE)
+                if is_open and self._place.is_new(length := Member(Reading(end))):
+                    self._add_said(Said(Kind.FREE, length), clause.at, life)
                 size = call(">=", end, member.span.first)
                 self._add_said(
                     Said(Kind.GIVEN, Member(Reading(end)), size, is_implied=True), clause.at, life

@@ -24,10 +24,13 @@ class Place:
         self.formulas, self.context, self.sentence = formulas, context, Parsed("", [], [])
         self.seen: set[str] = set()
         """The symbols of all earlier sentences."""
+        self.last_named = frozenset[str]()
         self.obscure: set[str] = set()
         """Those that the text used before it said what they are."""
 
     def leave_sentence(self) -> None:
+        stated = (c.stated for c in self.sentence.clauses if c.stated and not c.is_step)
+        self.last_named = frozenset(str(member.symbol) for x in stated for member in x.subjects)
         for clause in self.sentence.clauses:
             fresh = self.symbols_in(clause) - self.seen
             self.seen |= fresh

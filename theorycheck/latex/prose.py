@@ -139,6 +139,10 @@ class Prose:
         }
         if hedges.names_a_case(sentence) and self._context.environment != "statement":
             yield Fact(Kind.DOUBT, at, frozenset({CASES}))
+        if self._place.last_named and hedges.says_more(sentence):
+            yield Fact(
+                Kind.DOUBT, at, self._place.last_named, text=self._place.quote(), life=Life.PAPER
+            )
         for symbols in hedges.doubted(
             sentence, bare, mentioned, named, is_argued, self._introductions.is_understood
         ):

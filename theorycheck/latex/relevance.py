@@ -120,7 +120,8 @@ def nearest(
         for place, fact in enumerate(claims)
     ]
     best = sorted((pair for pair in scored if pair[0]), key=lambda pair: -pair[0])[:_MOST_CLAIMS]
-    return [fact for _, fact in best]
+    cited = [fact for _, fact in best if fact.labels & {*cites}]
+    return [fact for _, fact in best if not cited or fact in cited or shared_sides(fact, goal)]
 
 
 def shared_sides(claim: Fact, goal: Call) -> int:

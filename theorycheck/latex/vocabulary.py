@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -31,6 +32,14 @@ REWARD = entry("reward", Variable("i"), Variable("s"))
 """Reward s of arm i, which papers seldom name."""
 INDEPENDENT, COPIES = "independent", "moment"
 """As `--random` takes them. The second is the class of laws that have a mean."""
+_LINKS = re.compile(
+    r"an?|all|and|any|are|be|each|every|for|in|is|such|taking|that|the|where|with|satisfy\w*"
+    r"|(?:constant|number|parameter|real|variable)s?"
+)
+_ATTACHED = re.compile(r"\W*(?:with|whose|that|which|of|in|on|having|taking|such|independent)\b")
+_NEXT_CLAUSE = re.compile(
+    r"[;:]|\b(?:let|then|set|put|define|write|fix|we|so|and the|suppose|assume)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -70,12 +79,42 @@ class Phrases:
         """What a statement concludes is not among its hypotheses."""
         words = self.sentence.words
         turn = self.is_statement and re.search(r"\b(?:then|we have|it holds)\b", words)
+        end, spans = turn.start() if turn else len(words), list[tuple[int, int]]()
+        freed = list[tuple[int, Member]]()
         for pattern, rule in _RULES:
-            for found in pattern.finditer(words, 0, turn.start() if turn else len(words)):
-                try:
-                    yield from list(rule(self, found))
-                except UnreadError:
-                    continue
+            for found in pattern.finditer(words, 0, end):
+                with suppress(UnreadError):
+                    yield from (listed := list(rule(self, found)))
+                    spans += [found.span()] * bool(listed)
+                    is_own = found.groupdict().get("s")
+                    freed += (
+                        (found.end(), x.subject) for x in listed if is_own and x.kind == Kind.FREE
+                    )
+        yield from (
+            Said(Kind.DESCRIBED, x) for start, x in freed if self._goes_on(start, end, spans)
+        )
+
+    def _goes_on(self, start: int, end: int, spans: list[tuple[int, int]]) -> bool:
+        """Whether more is said after a declaration than phrases and relations account for."""
+        words, clauses = self.sentence.words, self.sentence.clauses
+        left = "".join(
+            x
+            for k, x in enumerate(words[start:end], start)
+            if not any(a <= k < b for a, b in spans)
+        )
+        left = _NEXT_CLAUSE.split(left)[0]
+        is_let = re.search(r"\b(?:be|is|are)\b[^§]*random var", words[:start])
+        if not (is_let or _ATTACHED.match(left)):
+            return False
+        for word in re.findall(r"§\d+|parameters? §|[a-z]+", left):
+            if word[0] != "§":
+                if not _LINKS.fullmatch(word):
+                    return True
+            elif (clause := clauses[int(word[1:])]).is_step:
+                return False
+            elif not (clause.chain.signs or (clause.stated and clause.stated.subjects)):
+                return True
+        return False
 
     def members(self, hole: str) -> list[Member]:
         stated = self.sentence.clauses[int(hole)].stated
@@ -102,7 +141,9 @@ class Phrases:
         for hole in reversed(re.findall(HOLE, self.sentence.words[:place])):
             stated = self.sentence.clauses[int(hole)].stated
             members = stated.subjects if stated else []
-            if members and all(re.match("[U-Z]|xi|eps|eta", str(m.symbol)) for m in members):
+            is_named = all(re.match("[U-Z]|xi|eps|eta", str(m.symbol)) for m in members)
+            is_declared = re.search(rf"§{hole} (?:be|is|are)\b[^§]*random var", self.sentence.words)
+            if members and (is_named or is_declared):
                 return self.subjects(f"§{hole}")
             if not re.search(rf"(?:means?|variances?|most|in|on) §{hole}\b", self.sentence.words):
                 break
@@ -193,6 +234,7 @@ def _number_in(phrases: Phrases, found: re.Match[str]) -> Iterator[Said]:
         yield from [Said(Kind.WHOLE, member)] * bool(re.search("integer|whole", found["words"]))
 
 
+_POSITIVE = r"(?P<positive> (?:with|of) (?:strictly )?positive(?: \w+)?)?"
 _COUNTED = "arm|action|expert|round|sample|point|observation|block|step|player|item|coin|draw|trial"
 
 
@@ -218,11 +260,10 @@ def _count(phrases: Phrases, found: re.Match[str]) -> Iterator[Said]:
 
 
 @_phrase(
-    r"(?:probability (?:vector|distribution)|distribution) {S}",
-    r"{S}{IS}an? probability (?:vector|distribution)",
+    rf"(?:probability (?:vector|distribution)|distribution) {{S}}{_POSITIVE}",
+    rf"{{S}}{{IS}}an? probability (?:vector|distribution){_POSITIVE}",
 )
 def _distribution(phrases: Phrases, found: re.Match[str]) -> Iterator[Said]:
-    is_positive = re.match(r" (?:with|of) (?:strictly )?positive", found.string[found.end() :])
     for member in phrases.subjects(found["s"]):
         if not member.span:
             if "probability" not in found[0] or not phrases.glossary.arms:
@@ -231,7 +272,7 @@ def _distribution(phrases: Phrases, found: re.Match[str]) -> Iterator[Said]:
         if span := member.span:
             total = call("sum", member.tree, span.index, span.first, span.last)
             yield Said(Kind.FREE, member)
-            yield _given(member, call(">" if is_positive else ">=", member.tree, ZERO))
+            yield _given(member, call(">" if found["positive"] else ">=", member.tree, ZERO))
             yield Said(Kind.GIVEN, member, call("==", total, ONE))
 
 
@@ -452,9 +493,11 @@ def _at_index(value: Formula, member: Member) -> Formula:
 
 @_phrase(r"(?:values|variables?|supported|bounded|independent|i\.i\.d\.?)(?: §\d+)? [io]n <set>")
 def _values(phrases: Phrases, found: re.Match[str]) -> Iterator[Said]:
-    bounds = phrases.bounds(found["set"])
+    values = phrases.sentence.clauses[int(found["set"])].chain.sides[-1]
+    bounds, is_whole = phrases.formulas.bounds(phrases.formulas.tokens(values))
     for member in phrases.variables_before(found.start("set") - 1):
         yield _given(member, _of(bounds, member.tree))
+        yield from [Said(Kind.WHOLE, member)] * is_whole
 
 
 @_phrase(r"<x>-sub-? ?gaussian")

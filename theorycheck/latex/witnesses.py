@@ -23,7 +23,7 @@ from theorycheck.latex import relevance
 from theorycheck.latex.asking import Prover
 from theorycheck.latex.facts import Fact, Kind, ends_in
 from theorycheck.latex.lexemes import Lexeme
-from theorycheck.latex.notation import symbol_of, symbols_of
+from theorycheck.latex.notation import replaced, symbol_of, symbols_of
 from theorycheck.latex.proofs import Asked
 from theorycheck.latex.questions import posed
 from theorycheck.latex.setting import Setting, TooLargeError
@@ -183,6 +183,9 @@ class _Search:
             is_of_law = all(
                 is_call(side, "mean", "variance", "prob") for side in _body(statement).arguments[:1]
             )
+            entries = {part for part in walk(statement) if is_entry(part)}
+            rest = replaced(_body(statement), dict.fromkeys(entries, number(0)))
+            is_of_law |= len(entries) == 1 and variables(rest) <= variables(statement)
             if not (
                 (laws == [[COPIES]] and is_of_law) or (reward in fact.subjects and len(arms) == 1)
             ):

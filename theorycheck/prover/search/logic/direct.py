@@ -94,6 +94,10 @@ class Direct(Strategy):
                 first = moves.hypotheses if is_plain else moves.bounding
                 for move in (first, moves.comparing, *[moves.bounding] * is_plain):
                     yield partial(move, self, depth=1), False
+        if claim.name == "==" and any(
+            classical.known_like(goal, x) for x in linears if x.name == "mean"
+        ):
+            yield partial(moves.expanding, self, depth=depth), False
         yield partial(moves.multiplying, self, depth=depth), False
         yield partial(self._by_side, depth=depth), False
         if not is_straight:

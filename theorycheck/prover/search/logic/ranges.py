@@ -14,6 +14,7 @@ from theorycheck.formulas.tree import (
     Negation,
     fresh_name,
     map_children,
+    number,
     substitute,
     variables,
     walk,
@@ -42,7 +43,9 @@ from theorycheck.prover.kernel.work import StuckError
 from theorycheck.prover.search.logic.arguments import Argument, Search
 from theorycheck.prover.search.logic.closing import solver
 from theorycheck.prover.search.logic.equalities import Equation, by_rule, combine, selected, values
+from theorycheck.prover.search.logic.layers import factors_of
 from theorycheck.prover.search.logic.shapes import (
+    affine,
     calls,
     is_chance,
     logarithm,
@@ -123,13 +126,19 @@ def _in_terms_of(search: Search, argument: Argument, total: Call, known: Call) -
     return combine(search, argument, total, [(line[0], body)], line[1])
 
 
-def _telescoped(search: Search, argument: Argument, total: Call) -> Formula | None:
-    body, index, first, last = total.arguments
-    if last == INFINITY:
-        return None
+def _at(total: Call, node: Formula, value: Formula) -> Formula:
+    return substitute(node, {index_of(total): value})
 
-    def at(node: Formula, value: Formula) -> Formula:
-        return substitute(node, {index_of(total): value})
+
+def _potentials(goal: Sequent, total: Call) -> Iterator[tuple[Formula, Formula]]:
+    """A term whose steps make up the sum's own, and what is left over."""
+    body, index, *_ = total.arguments
+    varies = varying_in(goal, total)
+    match [(power, x) for power, x in factors_of(body) if varies(x)]:
+        case [(power, Binary("^", base, rise))] if not varies(base):
+            if (line := affine(rise, index)) and rational(line[0]):
+                ratio = simplified(Binary("^", base, simplified(times(number(power), line[0]))))
+                yield Binary("/", times(body, ratio), minus(ratio, ONE)), ZERO
 
     def split(node: Formula) -> Formula:
         if is_call(node, "log"):
@@ -137,18 +146,22 @@ def _telescoped(search: Search, argument: Argument, total: Call) -> Formula | No
         return node if isinstance(node, Call) else map_children(node, split)
 
     for form in dict.fromkeys([body, split(body)]):
-        parts, constant = monomials(form, varying_in(argument.goal, total))
+        parts, constant = monomials(form, varies)
         pairs = [
             (one, other)
             for one, other in permutations(parts, 2)
-            if same(one[0], negated(other[0])) and same(at(one[1], minus(index, ONE)), other[1])
+            if same(one[0], negated(other[0]))
+            and same(_at(total, one[1], minus(index, ONE)), other[1])
         ]
-        if pairs:
-            break
-    else:
+        rest = (times(*x) for x in parts if all(x not in pair for pair in pairs))
+        yield from [(plus(*(times(*x) for x, _ in pairs)), plus(*rest, constant))] * bool(pairs)
+
+
+def _telescoped(search: Search, argument: Argument, total: Call) -> Formula | None:
+    _, index, first, last = total.arguments
+    if last == INFINITY or not (found := next(_potentials(argument.goal, total), None)):
         return None
-    later = plus(*(times(*one) for one, _ in pairs))
-    rest = plus(*(times(*x) for x in parts if all(x not in pair for pair in pairs)), constant)
+    (later, rest), at = found, partial(_at, total)
     earlier = at(later, minus(index, ONE))
     ahead, behind = with_body(total, later), with_body(total, earlier)
     terms = [(ONE, later), (negated(ONE), earlier), *[(ONE, rest)] * (rest != ZERO)]
