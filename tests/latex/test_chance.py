@@ -71,6 +71,7 @@ VERDICTS = {
     COPIES % "Let $c > 0$.": "proved",
     COPIES % r"For each arm $i$, let $c = 1/\Delta_i$.": "undecided",
     COPIES % r"In round $i$ the learner pays $c \in [0, 1]$.": "undecided",
+    COPIES % r"Let $c = \arg\max_i \mu_i$.": "proved",
     COPIES % "Let $c$ be the cost of arm $i$.": "undecided",
     r"Let $d_1, \dots, d_K > 0$ and $u = 1/d_i$. \[ \sum_{i=1}^K u d_i = K \]": "undecided",
 }

@@ -42,6 +42,18 @@ STEPS = {
         ["h > 0", "mean(exp(h*X)) <= exp(1)"],
         ["X"],
     ),
+    "Chernoff": (
+        "prob(X >= b) <= exp(-b^2/%s)",
+        ("2", "1.9"),
+        ["b > 0", "forall(mean(exp(h*X)) <= exp(h^2/2), h)"],
+        ["X"],
+    ),
+    "onward": (
+        "R <= sum(x[i] + %s, i, 1, n)",
+        ("1", "-1"),
+        ["n >= 1", "R <= sum(x[i], i, 1, n)"],
+        [],
+    ),
     "Hoeffding": (
         "prob(abs(sum(X[i], i, 1, n)/n - p) >= a) <= %s*exp(-2*n*a^2)",
         ("2", "1"),

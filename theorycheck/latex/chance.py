@@ -143,7 +143,8 @@ def _may_be_random(symbol: str, outside: Collection[str], setting: Setting) -> b
         return is_drawn or any(_may_be_random(other, outside, setting) for other in inner)
     described = [fact.text for fact in setting.about(symbol, Kind.DESCRIBED)]
     is_obscure = described and not any(map(_SOUNDS_FIXED.search, described))
-    if _COUNTER.fullmatch(symbol) and setting.about(symbol, Kind.FREE) and not described:
+    is_counting = setting.about(symbol, Kind.FREE) or symbol in setting.indices & {*"st"}
+    if _COUNTER.fullmatch(symbol) and is_counting and not described:
         return False
     if setting.about(symbol, Kind.DRAWN) or (is_obscure and not _COUNTER.fullmatch(name)):
         return True

@@ -3,12 +3,21 @@
 import re
 
 from theorycheck.formulas.logic import entry, is_call, is_entry, name_of
-from theorycheck.formulas.tree import BINDERS, Formula, Variable, children, map_children, variables
+from theorycheck.formulas.tree import (
+    BINDERS,
+    Formula,
+    Variable,
+    children,
+    map_children,
+    variables,
+    walk,
+)
 from theorycheck.latex.context import Context
 from theorycheck.latex.facts import Kind
-from theorycheck.latex.notation import symbol_of
+from theorycheck.latex.notation import is_box, kind_of, symbol_of
 from theorycheck.latex.relations import Formulas
 from theorycheck.latex.sentences import Parsed
+from theorycheck.latex.tokens import EXTREMES
 
 _UNIT = r"(?:arm|action|expert|round|time|step|phase|epoch|block|each|every)"
 _BEFORE = re.compile(rf"\b(?:in|at|for|fix|given) (?:\w+ ){{0,2}}{_UNIT}$|for (?:each|every)$")
@@ -49,10 +58,20 @@ def with_indices_shown(node: Formula, context: Context, bound: tuple[str, ...] =
     return entry(f"{name}_at", *children(node), *hidden) if hidden else node
 
 
+def _ranged_over(definition: Formula) -> set[str]:
+    """The first letter of each black box such as argmax_i f(i)."""
+    boxes = (x for x in walk(definition) if is_box(x) and kind_of(x) in (*EXTREMES, "max", "min"))
+    return {name for box in boxes for letter in box.arguments[:1] for name in variables(letter)}
+
+
 def _varies_with(symbol: str, context: Context, within: frozenset[str]) -> frozenset[str]:
     found = frozenset[str]()
     for fact in context.about(symbol) if symbol not in within else ():
         found |= fact.occasions
-        for other in fact.symbols - {symbol} if fact.kind == Kind.DEFINED else ():
+        for other in (
+            fact.symbols - {symbol} - _ranged_over(fact.statement)
+            if fact.kind == Kind.DEFINED
+            else ()
+        ):
             found |= {other} | _varies_with(other, context, within | {symbol})
     return found

@@ -5,6 +5,7 @@ It follows the form of the claim as far as that leads, and only then searches.
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 
 from theorycheck.formulas.logic import call, is_call
 from theorycheck.formulas.tree import COMPARISONS, Call, walk
@@ -68,6 +69,8 @@ class Direct(Strategy):
         ]
         if inner := layers.cancelled(claim):
             yield partial(peeled, inner), True
+        for inner in islice(layers.onward(claim, spoken), 2):
+            yield partial(peeled, inner), False
         if any(has(h, x) for h in spoken for x in built):
             yield partial(moves.chaining, self, depth=depth), False
         yield from ((partial(peeled, inner), inner.is_equivalent) for inner in layers.inners(claim))
@@ -88,12 +91,7 @@ class Direct(Strategy):
         for inner in layers.by_ranges(claim) if is_straight else layers.isolated(claim):
             yield partial(peeled, inner), False
         if len(linears) == 1 and is_straight:
-            yield from self._added_up(goal, linears, depth) if linears[0].name == "sum" else ()
-            if claim.name != "==" and classical.known_like(goal, linears[0]):
-                is_plain = linears[0].name == "mean" and not is_chance(linears[0])
-                first = moves.hypotheses if is_plain else moves.bounding
-                for move in (first, moves.comparing, *[moves.bounding] * is_plain):
-                    yield partial(move, self, depth=1), False
+            yield from self._of_one(goal, linears[0], depth)
         if claim.name == "==" and any(
             classical.known_like(goal, x) for x in linears if x.name == "mean"
         ):
@@ -102,6 +100,19 @@ class Direct(Strategy):
         yield partial(self._by_side, depth=depth), False
         if not is_straight:
             yield self._with_signs, depth == 0
+
+    def _of_one(self, goal: Sequent, linear: Call, depth: int) -> Iterator[tuple[Method, bool]]:
+        """For a claim that is affine in its only sum or mean."""
+        if linear.name == "sum":
+            yield from self._added_up(goal, [linear], depth)
+        if goal.claim.name != "==" and (
+            classical.known_like(goal, linear)
+            or any(map(tails.bounds_a_generating_function, goal.hypotheses))
+        ):
+            is_plain = linear.name == "mean" and not is_chance(linear)
+            first = moves.hypotheses if is_plain else moves.bounding
+            for move in (first, moves.comparing, *[moves.bounding] * is_plain):
+                yield partial(move, self, depth=1), False
 
     def _added_up(
         self, goal: Sequent, linears: list[Call], depth: int

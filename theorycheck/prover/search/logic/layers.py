@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from theorycheck.formulas.logic import call, is_call
-from theorycheck.formulas.tree import Binary, Call, Formula, Negation, Number, children
+from theorycheck.formulas.tree import COMPARISONS, Binary, Call, Formula, Negation, Number, children
 from theorycheck.prover.kernel.logic.meaning import ONE, TWO, ZERO
 from theorycheck.prover.search.logic.shapes import (
     BUILT,
@@ -77,6 +77,23 @@ def cancelled(claim: Call) -> Inner | None:
     sides = [*map(terms_of, claim.arguments)]
     shared, left, right = _apart(*sides)
     return Inner([call(claim.name, total(left), total(right))], _parts(*sides)) if shared else None
+
+
+def onward(claim: Call, known: Sequence[Call]) -> Iterator[Inner]:
+    """From where a hypothesis has already taken one of its sides; the latest first."""
+    for place, side in enumerate(claim.arguments):
+        for link in reversed(known):
+            for turned in (False, True) if link.name in COMPARISONS else ():
+                sign = link.name.translate(_TURNED) if turned else link.name
+                ends = link.arguments[:: -1 if turned else 1]
+                is_new = calls([ends[1 - place]], *BUILT) and not calls([side], *BUILT)
+                if is_new and same(ends[place], side) and sign[0] in ("=", claim.name[0]):
+                    pair = (
+                        (ends[1], claim.arguments[1])
+                        if place == 0
+                        else (claim.arguments[0], ends[0])
+                    )
+                    yield Inner([call(claim.name, *pair)], [])
 
 
 def inners(claim: Call) -> Iterator[Inner]:

@@ -15,6 +15,7 @@ from theorycheck.formulas.tree import (
     map_children,
     substitute,
     variables,
+    walk,
 )
 from theorycheck.prover.kernel.logic.lemmas import by_lemma
 from theorycheck.prover.kernel.logic.meaning import (
@@ -74,6 +75,11 @@ def bounded(search: Search, goal: Sequent, depth: int) -> Found | None:
                 _by_markov(search, argument, mean, small, large)
                 _by_a_normal_tail(search, argument, mean, small, large)
     return argument.then(search.close) if argument.goal is not goal else None
+
+
+def bounds_a_generating_function(hypothesis: Call) -> bool:
+    parts = (x for x in walk(hypothesis) if is_call(x, "mean"))
+    return hypothesis.name == "forall" and any(is_call(x.arguments[0], "exp") for x in parts)
 
 
 def _cite(search: Search, argument: Argument, name: str, values: dict[str, Formula]) -> bool:
