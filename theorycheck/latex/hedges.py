@@ -28,7 +28,8 @@ _DISMISSAL = re.compile(
 )
 _OF_OTHERS = re.compile(
     r"\b(?:previous|earlier|prior|existing|their) (?:work|paper|analys|result|bound)|\bunlike\b"
-    r"|@ (?:assum|requir|consider|stud)|\bin (?:our|the) (?:experiment|simulation)"
+    r"|(?:@|\bet al\.?|\bthey|\bauthors) (?:assum|requir|consider|stud)"
+    r"|\bin (?:our|the) (?:experiment|simulation)"
 )
 _BASE = re.compile(
     r"log\w* [^.]*\bbase[- ](?:2|two|10|§)|base[- ](?:2|two|10) log|binary log|in bits"
@@ -43,6 +44,7 @@ _QUALITY = re.compile(
     r"\b(?:small|large|tiny|big|less|smaller|greater|larger|below|above|under|most|least|even|odd"
     r"|prime|one(?! (?:has|gets|can|obtains|finds|sees))|unit|half|sums?|adds?|conjugate"
     r"|exceed\w*|bounded|simplex|restrict\w*|distinct|equal|symmetric|martingale|normal"
+    r"|perfect|close|near|binary|negligible|huge"
     r"|gaussian|standard|uncorrelated|exchangeable|convex|concave|monotone|increasing|decreasing)\b"
 )
 _PRONOUN = re.compile(
@@ -64,7 +66,20 @@ _CONDITIONAL = re.compile(
 )
 _TUNING = re.compile(
     r"optimi[sz]|\bbest §|minim|maxim[iu]|derivative|balanc|\btun(?:e|ing)|attained|equat(?:e|ing)"
+    r"|optimally|optimal (?:choice|value|tuning|§)|(?:choos|chosen|pick|select|tak).* so that §"
 )
+_RESTRICTED = re.compile(
+    r"(?:^|, )(?:for an?|(?:after|before|during|beyond|past|within) (?:an?|the|this)) [^§,]*,"
+)
+# A reason that no formula states may be all that makes the step true.
+_BY_CONDUCT = re.compile(
+    r"\b(?:since|because|as|by|from|using)\b[^,;§]*(?:§\d+ [^,;§]*)*"
+    r"\b(?:(?:is|are|was|were|been|gets?) (?:not |never |always |still )?"
+    r"(?:pulled|played|selected|chosen|eliminated|active|sampled|drawn)|surviv\w+|terminat\w+"
+    r"|(?:stopping|selection|elimination|update|sampling) (?:rule|condition|criterion)"
+    r"|(?:design|construction|definition) of the (?:algorithm|policy)|inducti\w+ (?:hypo|assum)\w+)"
+)
+_BY_CHOICE = re.compile(r"\b(?:choice|definition|value|tuning)s? of\b")
 _TURN = re.compile(r"\b(?:so(?! that)|hence|thus|therefore|because|since)\b")
 
 
@@ -91,7 +106,14 @@ def doubted(
     if not is_understood and _JOINT.search(words):
         yield frozenset({LAWS})
     if _LIMITING.search(words):
-        if mentioned or named or is_argued or any(clause.is_step for clause in clauses):
+        is_set_aside = _DISMISSAL.search(words) and names_a_case(sentence)
+        if (
+            mentioned
+            or named
+            or is_argued
+            or is_set_aside
+            or any(clause.is_step for clause in clauses)
+        ):
             yield frozenset(mentioned | named)
     elif is_worded and (named or (bare and assumes(sentence))) and _COMPARING.search(words):
         if assumes(sentence) or re.search(r"horizon|number of|sample size|two arms", words):
@@ -130,7 +152,14 @@ def is_qualified(sentence: Parsed, place: int) -> bool:
     after = re.split(
         r"[;:§]|\b(?:then|we|so|by|since|(?:and|,) (?:let|the|an?))\b", sentence.after(place)
     )[0]
-    return bool(_QUALITY.search(after) or re.fullmatch("small|large|tiny|even|odd", before))
+    is_limited = _QUALITY.search(after) or _LIMITING.search(f"{after}§")
+    return bool(is_limited or re.fullmatch("small|large|tiny|even|odd", before))
+
+
+def has_unread_reason(sentence: Parsed, clause: Clause, has_definition: bool) -> bool:
+    """`has_definition` if some symbol of the step was read as defined."""
+    before = sentence.words.partition(f"§{sentence.clauses.index(clause)}")[0]
+    return bool(_BY_CONDUCT.search(before) or (_BY_CHOICE.search(before) and not has_definition))
 
 
 def may_not_be_claimed(sentence: Parsed, clause: Clause, claim: Call, is_lone: bool) -> bool:
@@ -145,6 +174,7 @@ def may_not_be_claimed(sentence: Parsed, clause: Clause, claim: Call, is_lone: b
         clause.mood in (Mood.BARRED, Mood.SOME)
         or _NOT_CLAIMED.search(sentence.words)
         or _CONDITIONAL.search(near)
+        or _RESTRICTED.search(before)
         or (_TUNING.search(near) and not is_set)
         or (
             is_lone

@@ -15,7 +15,7 @@ from theorycheck.latex.dependence import with_indices_shown
 from theorycheck.latex.displays import DEFINES, IS_DEFINED_AS, ROUGH, Chain, written
 from theorycheck.latex.expansion import Expanded
 from theorycheck.latex.facts import CASES, CHANCE, Fact, Kind, Life, between
-from theorycheck.latex.hedges import is_reported, may_not_be_claimed
+from theorycheck.latex.hedges import has_unread_reason, is_reported, may_not_be_claimed
 from theorycheck.latex.lexemes import Lexeme, Lexemes, lexemes_of, source_of
 from theorycheck.latex.mathematics import Reading, UnreadError
 from theorycheck.latex.notation import symbol_of, symbols_of
@@ -352,6 +352,9 @@ class _Walker:
         is_lone &= context.environment != "statement"
         if may_not_be_claimed(sentence, clause, claim, is_lone):
             step.doubt = f"it may not be claimed outright: “{shorten(sentence.quoted())}”"
+        has_definition = any(context.about(s, Kind.DEFINED) for s in symbols_of(claim))
+        if has_unread_reason(sentence, clause, has_definition):
+            step.doubt = f"its reason was not understood: “{shorten(sentence.quoted())}”"
         if not self._knows_kl and any(is_call(node, "kl") for node in walk(link.tree)):
             step.doubt = "its divergence may not be that of Bernoulli laws"
         step.doubt = step.doubt or clause.chain.doubt or link.guess
