@@ -76,7 +76,7 @@ def _derivation(found: Derivation) -> Iterator[Block]:
     yield f"{_badge(found.verdict)}: {_prose(found.reason)}"
     yield from _lines([step for step in found.steps if step.partition(" ")[0].count(".") < 3])
     yield from _field("Lemmas", ", ".join(lemma.name for lemma in found.lemmas))
-    yield from _field("Trusts", "; ".join(dict.fromkeys(found.trusts)))
+    yield from _field("Trusts", "; ".join(found.trusts))
 
 
 @blocks_of.register

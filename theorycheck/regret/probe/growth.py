@@ -122,7 +122,8 @@ def _certify(probe: Starvation, rival: Rival, guesses: list[_Guess]) -> Growth |
     if power is None or not power > 0:
         return None
     steps.append(f"So for large `n` the expected regret is at least `{text_of(bound)}`.")
-    return Growth(bound, power, tuple(steps), ("Arb", *probe.index.trusts, *rival.trusts))
+    trusts = dict.fromkeys(("Arb", *probe.index.trusts, *rival.trusts))
+    return Growth(bound, power, tuple(steps), tuple(trusts))
 
 
 def _by_one_reward(probe: Starvation, arm: Law, level: Formula) -> _Starved | None:
