@@ -17,6 +17,7 @@ from theorycheck.laws.classes import read_class
 from theorycheck.laws.reading import read_law
 from theorycheck.papers import BUILT_IN, EXAMPLES
 from theorycheck.policies.reading import read_policy
+from theorycheck.prover import worker
 
 
 def bounds(
@@ -52,6 +53,7 @@ def bounds(
     )
     folder = None if out is None else writable_folder(out)
     options = DataOptions(arm_column, reward_column, wide, sheet, header_line, decimal)
+    worker.start_early()
     progress("reading the arms", 0, 1)
     source: Rewards | list[Law] = rewards_instead_of(arms, data, options) or [
         *map(read_law, [arms] if isinstance(arms, str) else arms)

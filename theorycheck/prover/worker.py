@@ -40,16 +40,22 @@ def backstop(timeout: float) -> float:
     return 10 * timeout + 20
 
 
+def start_early() -> None:
+    """So that the process loads the search while its caller does other work."""
+    if not _idle:
+        _idle.append(worker := new_worker(_ENVIRONMENT))
+        worker.submit(_load, SEARCH)
+
+
 def run(job: str, question: Question, arguments: tuple[object, ...], timeout: float) -> Decision:
     seconds, kind = backstop(timeout), answer_type(question.kind)
     try:
-        worker, is_new = _idle.pop(), False
+        worker = _idle.pop()
     except IndexError:
-        worker, is_new = new_worker(_ENVIRONMENT), True
+        worker = new_worker(_ENVIRONMENT)
     try:
-        if is_new:
-            # On a busy machine the imports alone could outlast the clock, at every new start.
-            worker.submit(_load, job).result()
+        # On a busy machine the imports alone could outlast the clock, at every new start.
+        worker.submit(_load, job).result()
         pending = worker.submit(_serve, job, question, arguments, seconds)
         answer: Decision | InputError = pending.result(seconds)
     except BaseException as error:
