@@ -167,6 +167,7 @@ def test_words_that_may_exclude_a_witness_leave_a_doubt(read, text):
         FREE + STEP,
         r"For all $x, y \in \mathbb{R}$," + STEP,
         "Let $x > 0$ and put $y = 2x$. By Jensen's inequality," + STEP,
+        FREE + r"For a cleaner bound, square both sides and then use \[ 2x \le y \]",
         FREE + r"By Jensen's inequality, \[ 2x \le y \]",
         r"Let $y > 0$ and put $x = y^2$. By our choice of $x$, \[ 2x \le y \]",
         "% theorycheck: given 0 < x\n% theorycheck: given 0 < y\n" + STEP,

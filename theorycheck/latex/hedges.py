@@ -70,6 +70,7 @@ _TUNING = re.compile(
 )
 _RESTRICTED = re.compile(
     r"(?:^|, )(?:for an?|(?:after|before|during|beyond|past|within) (?:an?|the|this)) [^§,]*,"
+    r"(?: \w+){0,3} ?$"
 )
 # A reason that no formula states may be all that makes the step true.
 _BY_CONDUCT = re.compile(

@@ -202,7 +202,8 @@ class _Case:
             reason = f"It does not follow from what was read: {doubt}."
             result = replace(self._with("undecided", plain, reason), doubt=point)
         else:
-            return self._with("undecided", plain, _sentence(plain.answer.reason)), plain
+            reason = _sentence(plain.answer.reason) + f" Note that {doubt}." * bool(doubt)
+            return self._with("undecided", plain, reason), plain
         reached = setting.reach(symbols_of(goal).union(*(fact.symbols for fact in facts)))
         lapsed = (fact for fact in step.lapsed if fact.kind in (Kind.GIVEN, Kind.DEFINED))
         offered = [
