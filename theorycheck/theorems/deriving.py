@@ -28,6 +28,7 @@ from theorycheck.theorems.tails import Help
 
 FIRST_ROUND = 3
 """Before it, log(n - 1) may be undefined or 0."""
+_MOST_PLANS = 3
 _LEAST_PULLS = (1, 10, 100, 10**4, 10**6)
 """A width may be too narrow in early rounds, and the bound then pays for them."""
 # A best arm whose first reward may be very low, and a worse one that is steady.
@@ -93,14 +94,17 @@ def _proved(policy: IndexPolicy, law_class: Formula, help: Help) -> Derivation:
     counting = Counting(
         replace(policy, arguments={}), RegretBound(formula("gap"), [law_class]), FIRST_ROUND
     )
-    plan = _plan(counting, help)
-    late, least = plan.choice.late, plan.choice.least
-    symbols = _symbols()
-    pulls = _enough(policy, symbols) + least + to_sympy(late, symbols)
-    bound = from_sympy(sympy.Add(*(term * symbols["gap"] for term in sympy.Add.make_args(pulls))))
-    found = prove_by(replace(counting, bound=replace(counting.bound, formula=bound)), plan, help)
-    if found.verdict != Verdict.PROVED:
-        raise NoProofError(found.reason)
+    symbols, failures = _symbols(), []
+    for plan in islice(_plans(counting, help), _MOST_PLANS):
+        pulls = _enough(policy, symbols) + plan.choice.least + to_sympy(plan.choice.late, symbols)
+        terms = (term * symbols["gap"] for term in sympy.Add.make_args(pulls))
+        bound = from_sympy(sympy.Add(*terms))
+        claimed = replace(counting, bound=replace(counting.bound, formula=bound))
+        if (found := prove_by(claimed, plan, help)).verdict == Verdict.PROVED:
+            break
+        failures.append(found.reason)
+    else:
+        raise NoProofError(failures[0])
     reason = (
         f"on all arms in `{text_of(law_class)}`, each worse arm adds at most `{text_of(bound)}` to "
         f"the regret of `{policy.text}`, for every `n >= {FIRST_ROUND}`"
@@ -117,8 +121,8 @@ def _proved(policy: IndexPolicy, law_class: Formula, help: Help) -> Derivation:
     )
 
 
-def _plan(counting: Counting, help: Help) -> Plan:
-    """The first that fits; or else the first of all, whose proof will name the step that fails."""
+def _plans(counting: Counting, help: Help) -> Iterator[Plan]:
+    """Those that fit; or else the weakest, whose proof will name the step that fails."""
     options = [plan for chance in CHANCES for plan in plans(counting, choice_for(chance), help)]
     if not options:
         raise NoProofError("the library has no tail bound for its estimator on this class")
@@ -126,11 +130,12 @@ def _plan(counting: Counting, help: Help) -> Plan:
     def starting(plan: Plan, least: int) -> Plan:
         return plan._replace(choice=plan.choice._replace(least=least))
 
-    for plan in (plan for plan in options if fits(counting, starting(plan, _LEAST_PULLS[-1]))):
-        return next(
-            filter(lambda one: fits(counting, one), (starting(plan, m) for m in _LEAST_PULLS))
-        )
-    return next(plan for plan in options if plan.choice == options[-1].choice)
+    fitted = None
+    for fitted in (plan for plan in options if fits(counting, starting(plan, _LEAST_PULLS[-1]))):
+        starts = (starting(fitted, m) for m in _LEAST_PULLS)
+        yield next(plan for plan in starts if fits(counting, plan))
+    if fitted is None:
+        yield next(plan for plan in options if plan.choice == options[-1].choice)
 
 
 def _symbols() -> dict[str, sympy.Expr]:
