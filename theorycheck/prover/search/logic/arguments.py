@@ -30,6 +30,9 @@ Method = Callable[[Sequent], Found | None]
 
 
 class Search(Protocol):
+    matches_inner_sums: bool
+    """Whether a sum of sums is compared with its terms, which slows an induction."""
+
     def prove(self, goal: Sequent, depth: int) -> Found | None: ...
 
     def close(self, goal: Sequent) -> Found | None:

@@ -34,6 +34,7 @@ _SHORT = 14
 
 
 class Direct(Strategy):
+    matches_inner_sums = True
     rounds = ((0, 1), (0, 2), (1, 1), (1, 2), (2, 2), (0, 3), (3, 2))
 
     def _searched(self, argument: Argument, depth: int) -> Found | None:

@@ -184,7 +184,10 @@ def signs(search: Search, argument: Argument, depth: int) -> None:
             argument.apply(cheap, by_adding_up, linear, [(ONE, body)], negated(body), "==", "")
         has_sign = any(call(sign, linear, ZERO) in argument.goal.known for sign in (">", ">="))
         if linear.name == "sum" and has_sign and depth > CHEAP:
-            _above_its_terms(cheap, argument, linear, _terms([*claims, *goal.local]))
+            values = indices_for(argument.goal, linear, _terms([*claims, *goal.local]))
+            if not values and search.matches_inner_sums:
+                values = _by_inner_sums(argument.goal, linear)
+            _above_its_terms(cheap, argument, linear, values)
     for product in calls(claims, "prod"):
         body = product.arguments[0]
         method = search.holding([product, *linears], CHEAP)
@@ -200,7 +203,15 @@ def _by_its_factors(method: Method, product: Call, goal: Sequent) -> Found | Non
     return argument.then(solver)
 
 
-def _above_its_terms(cheap: Method, argument: Argument, total: Call, terms: list[Formula]) -> None:
+def _by_inner_sums(goal: Sequent, total: Call) -> list[Formula]:
+    """The indices at which a sum within its term also stands in the claim."""
+    index = index_of(total)
+    inner = [x for x in calls([total.arguments[0]], "sum") if index in variables(x)]
+    named = (Variable(name) for name in sorted(variables(goal.claim) & goal.integers))
+    return [x for x in named if any(has(goal.claim, substitute(y, {index: x})) for y in inner)]
+
+
+def _above_its_terms(cheap: Method, argument: Argument, total: Call, values: list[Formula]) -> None:
     goal, (body, *_) = argument.goal, total.arguments
 
     def by_the_others(part: Sequent, value: Formula) -> Found | None:
@@ -215,11 +226,6 @@ def _above_its_terms(cheap: Method, argument: Argument, total: Call, terms: list
             inner.apply(cheap, by_adding_up, rest, [(ONE, body)], ZERO, ">=", "")
         return inner.then(solver)
 
-    inner = [x for x in calls([body], "sum") if index_of(total) in variables(x)]
-    named = (Variable(name) for name in sorted(variables(goal.claim) & goal.integers))
-    values = indices_for(goal, total, terms) or [
-        x for x in named if any(has(goal.claim, substitute(y, {index_of(total): x})) for y in inner)
-    ]
     for value in filter(goal.is_whole, values[:2]):
         if solver(goal.showing(*within(total, value))):
             claim = call("<=", goal.at(total, value), total)

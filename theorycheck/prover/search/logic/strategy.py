@@ -39,6 +39,7 @@ ROUNDS: tuple[tuple[int, int], ...] = (
 
 class Strategy:
     rounds = ROUNDS
+    matches_inner_sums = False
 
     def __init__(self) -> None:
         self._reals = Reals()
