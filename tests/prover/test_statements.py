@@ -196,3 +196,16 @@ def test_a_condition_that_nothing_meets_is_not_offered_as_a_repair():
     given = ["mean(X) == 0", "mean(X^2) == 1"]
     found = theorycheck.prove("mean(X^4) >= 2", given, random="X")
     assert (found.verdict, "it holds if" in found.reason) == ("refuted", False)
+
+
+@pytest.mark.parametrize(
+    ("level", "is_false"), [("1", False), ("0.99", True)], ids=["at it", "just below"]
+)
+def test_a_model_rounds_down_and_squares_exactly(level, is_false):
+    # The floors are -2, -1 and 0, where rounding towards 0 would give a median square of 0.
+    median = "median_over(floor(x*(j - 5/2))^2, j, 1, 3)"
+    low, high = (
+        theorycheck.prove(relation, "x == 1", timeout=1).verdict
+        for relation in (f"{median} >= 1", f"{median} <= {level}")
+    )
+    assert (low == "refuted", high == "refuted") == (False, is_false)

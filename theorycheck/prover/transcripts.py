@@ -68,7 +68,8 @@ def answer(question: Question, search: Callable[[], Decision]) -> Decision:
             if certificate.statement == asked:
                 return replayed(question, certificate)
         return answer_type(question.kind)(Verdict.UNDECIDED, "the certificate has no proof of it")
-    offered = _offered.get().get(statement_of(question))
+    offers = _offered.get()
+    offered = offers.get(statement_of(question)) if offers else None
     found = replayed(question, offered) if offered else None
     if found is None or found.verdict == Verdict.UNDECIDED:
         found = search()

@@ -30,9 +30,12 @@ _theorem_4 = RelationClaim(
     id="theorem-4",
     says=(
         "For a consistent policy and every `a > 0`, regret over `log(n)` is in the end at least "
-        "`1 - 2*a` times the sum of each gap over `d[i]`. Those may be taken down to KL-inf."
+        "`1 - 2*a` times the sum of each gap over `d[i]`."
     ),
-    reading=f"{_WHATEVER_POLICY} Only the change of measure is cited: {_SOURCE}.",
+    reading=(
+        f"{_WHATEVER_POLICY} Only the change of measure is cited: {_SOURCE}. The printed form "
+        "follows as `a` falls to 0 and each `d[i]` to KL-inf; that passage is not checked."
+    ),
     random=["T[i, m]", "U[i, m]"],
     functions=["start"],
     relation="regret_n >= (1 - 2*a)*log(n)*sum(Delta[i]/d[i], i, 1, k)",
@@ -89,11 +92,13 @@ CLAIMS = [
         id="theorem-1/repaired",
         says=(
             "On an instance with a worse arm, a consistent policy's regret over `log(n)` passes "
-            "every level `L` for good."
+            "any level `L` for good, if that arm can be made the best at a relative entropy of at "
+            "most its gap over `2*L`."
         ),
         reading=(
             f"{_WHATEVER_POLICY} Lemma 1 gives, in each of the four classes, a law with `d[1]` as "
-            f"small as is asked here. Only the change of measure is cited: {_SOURCE}."
+            "small as is asked here. It is proved apart, and joining the two is not checked. Only "
+            f"the change of measure is cited: {_SOURCE}."
         ),
         argument="The theorem should ask for an instance with a suboptimal arm.",
         relation="regret_n >= L*log(n)",

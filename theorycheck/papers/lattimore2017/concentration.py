@@ -402,9 +402,12 @@ CLAIMS = [
         id="lemma-6/any-levels",
         says=(
             "Past the repaired lemma's first term, each chance is at most `2*delta`, whatever "
-            "`delta` is. So the repair holds for all falling levels, as the paper states it."
+            "`delta` is."
         ),
-        reading=f"{_BLOCKS} `L` is largest at the last level, where the lemma takes it.",
+        reading=(
+            f"{_BLOCKS} Adding these up gives the repair for any falling levels, since `L` is "
+            "largest at the last; that sum is checked only for `delta == 1/(n + 1)`."
+        ),
         estimator=_INDEX,
         side="upper",
         deviation="epsilon",
